@@ -1,0 +1,59 @@
+//! What a front end asks of the engine, and what it hears while the engine works.
+
+use std::path::PathBuf;
+
+use super::{DefinitionOutcome, FileOutcome};
+use crate::project::Settings;
+
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub settings: Settings,
+    /// The files to mutate, relative to the root, the most urgent first. Proofs count wherever they are.
+    pub files: Vec<PathBuf>,
+    pub mode: Mode,
+    /// Definitions, by file and name, whose stored verdicts are not to be used.
+    pub check_again: Vec<(PathBuf, String)>,
+    /// Only this share of `files`.
+    pub shard: Option<Shard>,
+    /// Only the mutant with this id is checked; the others keep what the cache knows.
+    pub only_mutant: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    #[default]
+    Fast,
+    /// Plain `coqc` on the file and its reverse dependencies.
+    ReverseDependencies,
+    /// Plain `coqc` on the file and every later one.
+    All,
+    /// Find the mutants and check none.
+    List,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Shard {
+    /// Counts from 1.
+    pub number: usize,
+    pub count: usize,
+}
+
+/// Whom the engine works for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    /// The whole project must build.
+    Batch,
+    /// Broken proofs are worked around, Coq runs at low priority, and REPLs stay parked between requests.
+    Editor,
+}
+
+#[derive(Clone, Debug)]
+pub enum Event {
+    /// Replaces all that was said of a file. Definitions whose mutants are not known yet are missing.
+    File(FileOutcome),
+    /// Adds or replaces, by span, a definition of the last `File` with this path.
+    /// `checked` counts its mutants that Coq has checked for this request.
+    Definition { path: PathBuf, outcome: DefinitionOutcome, checked: usize },
+    /// `done` grows from 0 to 1, roughly in step with time.
+    Progress { done: f64, activity: String },
+}

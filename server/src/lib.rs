@@ -1,0 +1,13 @@
+//! Mutation analysis for Coq and Rocq projects. `docs/architecture.md` has the code map.
+
+pub mod cli;
+pub mod engine;
+pub mod error;
+pub mod lsp;
+pub mod mutate;
+pub mod process;
+pub mod project;
+pub mod prover;
+pub mod report;
+pub mod syntax;
+pub mod testing;

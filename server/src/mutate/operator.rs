@@ -1,0 +1,110 @@
+//! The catalogue of operators, and the sets that users ask for.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+macro_rules! operators {
+    ($($name:ident $code:literal $summary:literal,)*) => {
+        /// Of two edits with the same result, the earlier operator's stays.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        pub enum Operator {
+            $($name,)*
+        }
+
+        impl Operator {
+            pub const ALL: &[Self] = &[$(Self::$name,)*];
+
+            pub fn code(self) -> &'static str {
+                match self {
+                    $(Self::$name => $code,)*
+                }
+            }
+
+            pub fn summary(self) -> &'static str {
+                match self {
+                    $(Self::$name => $summary,)*
+                }
+            }
+        }
+    };
+}
+
+operators! {
+    SwapBranches "GIB" "swap the branches of an if",
+    ReverseConstructors "GIC" "reverse a type's constructors",
+    CopyFirstBranch "GME" "give a match's second branch the body of its first",
+    KeepHead "LRH" "keep only the head of a list",
+    KeepTail "LRT" "keep only the tail of a list",
+    EmptyList "LRE" "replace a list with the empty one",
+    SwapAppended "LAR" "swap two appended lists",
+    KeepFirstAppended "LAF" "keep the first of two appended lists",
+    KeepSecondAppended "LAS" "keep the second of two appended lists",
+    PlusToMinus "NPM" "subtract instead of adding",
+    ZeroToOne "NZO" "replace zero with one",
+    SuccessorToZero "NSZ" "replace a successor with zero",
+    DropSuccessor "NSA" "replace a successor with its argument",
+    FalseToTrue "BFT" "replace false with true",
+    TrueToFalse "BTF" "replace true with false",
+}
+
+impl FromStr for Operator {
+    type Err = String;
+
+    fn from_str(code: &str) -> Result<Self, String> {
+        Self::ALL.iter().copied().find(|operator| operator.code().eq_ignore_ascii_case(code)).ok_or_else(|| {
+            let codes: Vec<_> = Self::ALL.iter().map(|operator| operator.code()).collect();
+            format!("`{code}` is not an operator; use `default`, `mcoq` or some of {}", codes.join(", "))
+        })
+    }
+}
+
+/// Written as a comma-separated list of `default`, `mcoq` and codes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OperatorSet(BTreeSet<Operator>);
+
+impl OperatorSet {
+    /// The fifteen that mCoq published.
+    pub fn mcoq() -> Self {
+        Self(Operator::ALL.iter().copied().filter(|&operator| operator <= Operator::TrueToFalse).collect())
+    }
+
+    pub fn contains(&self, operator: Operator) -> bool {
+        self.0.contains(&operator)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Operator> + '_ {
+        self.0.iter().copied()
+    }
+}
+
+impl Default for OperatorSet {
+    /// The order of constructors says nothing about a specification.
+    fn default() -> Self {
+        Self(Operator::ALL.iter().copied().filter(|&operator| operator != Operator::ReverseConstructors).collect())
+    }
+}
+
+impl FromStr for OperatorSet {
+    type Err = String;
+
+    fn from_str(list: &str) -> Result<Self, String> {
+        let mut operators = BTreeSet::new();
+        for word in list.split(',').map(str::trim) {
+            match word {
+                "default" => operators.extend(Self::default().0),
+                "mcoq" => operators.extend(Self::mcoq().0),
+                code => operators.extend([code.parse::<Operator>()?]),
+            }
+        }
+        Ok(Self(operators))
+    }
+}
+
+impl fmt::Display for OperatorSet {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.iter().map(Operator::code).collect::<Vec<_>>().join(","))
+    }
+}

@@ -1,0 +1,51 @@
+//! The only door to Coq. Outcomes come back as data, and version differences end here.
+
+mod repl;
+mod toolchain;
+
+pub use repl::{Repl, State};
+pub use toolchain::{Tool, Toolchain, Version};
+
+/// What Coq made of a sentence, or of a file.
+pub type Reply<T> = std::result::Result<T, Failure>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Failure {
+    /// Coq's own error message.
+    Rejected(String),
+    OutOfTime,
+    /// Coq died, stalled or ran out of a resource, which says nothing about the text.
+    Lost(String),
+}
+
+impl Failure {
+    fn from_message(message: &str) -> Self {
+        let message = message.trim();
+        let exhausted = ["Out of memory", "System error: \"No space", "User interrupt"];
+        if exhausted.iter().any(|start| message.starts_with(start)) {
+            Self::Lost(message.to_owned())
+        } else {
+            Self::Rejected(message.to_owned())
+        }
+    }
+
+    fn from_ending(ending: crate::process::Ending, stderr: &[u8]) -> Self {
+        use crate::process::Ending;
+        let last_words = String::from_utf8_lossy(stderr);
+        match ending {
+            Ending::OutOfTime => Self::OutOfTime,
+            Ending::Stalled => Self::Lost("Coq stalled without an answer".to_owned()),
+            Ending::Crashed => Self::Lost("a signal ended Coq".to_owned()),
+            Ending::Exited(code) => Self::Lost(format!("Coq exited with status {code}: {}", last_words.trim())),
+        }
+    }
+}
+
+impl std::fmt::Display for Failure {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Rejected(message) | Self::Lost(message) => formatter.write_str(message),
+            Self::OutOfTime => formatter.write_str("Coq ran out of time"),
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Talks to one `coqtop`, a sentence at a time.
+
+use std::path::Path;
+use std::time::Duration;
+
+use bstr::ByteSlice;
+
+use super::{Failure, Reply, Tool, Toolchain};
+use crate::error::Result;
+use crate::process::{Cancel, Child, Ending, Launcher};
+
+const PROMPT_START: &[u8] = b"<prompt>";
+const PROMPT_END: &[u8] = b"</prompt>";
+/// The CPU time allowed for a step that checks nothing.
+const HOUSEKEEPING: Duration = Duration::from_secs(30);
+
+/// A point that [`Repl::back_to`] can return to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct State(u64);
+
+#[derive(Debug)]
+pub struct Repl {
+    child: Child,
+    state: State,
+    lost: Option<Failure>,
+}
+
+impl Repl {
+    /// Starts at the top of `file`. It and the paths in `flags` are relative to `folder`.
+    pub fn start(
+        toolchain: &Toolchain,
+        launcher: &Launcher,
+        folder: &Path,
+        file: &Path,
+        flags: &[String],
+        cancel: &Cancel,
+    ) -> Result<Reply<Self>> {
+        let invocation = toolchain
+            .invocation(Tool::Repl)
+            .args(flags)
+            .args(["-emacs", "-q", "-quiet", "-async-proofs", "off", "-topfile"])
+            .args([Path::new(".").join(file)])
+            .in_folder(folder);
+        let mut repl = Self { child: launcher.spawn(invocation)?, state: State(0), lost: None };
+        Ok(repl.answer(HOUSEKEEPING, cancel)?.map(|_| repl))
+    }
+
+    /// Runs exactly one sentence and returns what it printed. A failure leaves the state as it
+    /// was; so does cancellation, unless the sentence had already passed.
+    pub fn send(&mut self, sentence: &[u8], cpu_limit: Duration, cancel: &Cancel) -> Result<Reply<String>> {
+        cancel.check()?;
+        let before = self.state;
+        self.child.write(&[sentence, b"\n"].concat());
+        Ok(self.answer(cpu_limit, cancel)?.and_then(|(printed, complaints)| {
+            if self.state == before { Err(Failure::from_message(error_message(&complaints))) } else { Ok(printed) }
+        }))
+    }
+
+    pub fn state(&self) -> State {
+        self.state
+    }
+
+    pub fn back_to(&mut self, state: State) -> Reply<()> {
+        if self.state != state {
+            self.child.write(format!("BackTo {}.\n", state.0).as_bytes());
+            let _ = self.answer(HOUSEKEEPING, &Cancel::default());
+        }
+        if self.state != state {
+            self.lost.get_or_insert(Failure::Lost("Coq could not go back to an earlier state".to_owned()));
+        }
+        self.lost.clone().map_or(Ok(()), Err)
+    }
+
+    /// False once the process has died or can no longer be trusted.
+    pub fn is_alive(&self) -> bool {
+        self.lost.is_none()
+    }
+
+    pub fn memory_bytes(&self) -> u64 {
+        self.child.usage().memory_bytes
+    }
+
+    /// Waits for the next prompt, and returns standard output and standard error up to it.
+    fn answer(&mut self, cpu_limit: Duration, cancel: &Cancel) -> Result<Reply<(String, String)>> {
+        if let Some(failure) = &self.lost {
+            return Ok(Err(failure.clone()));
+        }
+        match self.child.wait_until(at_prompt, Some(cpu_limit), cancel) {
+            Ok(None) => {}
+            Ok(Some(Ending::OutOfTime)) => {
+                self.interrupt();
+                return Ok(Err(Failure::OutOfTime));
+            }
+            Ok(Some(ending)) => return Ok(Err(self.lose(ending))),
+            Err(cancelled) => {
+                self.interrupt();
+                return Err(cancelled);
+            }
+        }
+        // A message can imitate a prompt, so only a prompt with nothing before it is believed.
+        let plain = self.child.stderr.trim_start().rfind(PROMPT_START) == Some(0);
+        if !plain && let Err(failure) = self.synchronise(HOUSEKEEPING) {
+            return Ok(Err(failure));
+        }
+        Ok(Ok(self.take_output()))
+    }
+
+    fn interrupt(&mut self) {
+        self.child.interrupt();
+        let grace = Duration::from_secs(2);
+        match self.child.wait_until(at_prompt, Some(grace), &Cancel::default()) {
+            Ok(Some(ending)) => drop(self.lose(ending)),
+            _ => drop(self.synchronise(grace)),
+        }
+        self.take_output();
+    }
+
+    /// Provokes an error that no user's text can foresee. The prompt after it is genuine; the
+    /// error itself is then cut out of the output.
+    fn synchronise(&mut self, cpu_limit: Duration) -> Reply<()> {
+        let nonce = format!("sync_{:016x}", fastrand::u64(..));
+        self.child.write(format!("Print {nonce}.\n").as_bytes());
+        let echoed = |child: &Child| at_prompt(child) && child.stderr.contains_str(&nonce);
+        if let Ok(Some(ending)) = self.child.wait_until(echoed, Some(cpu_limit), &Cancel::default()) {
+            return Err(self.lose(ending));
+        }
+        let stderr = &mut self.child.stderr;
+        let provoked = stderr.find(&nonce).and_then(|echo| stderr[..echo].rfind(PROMPT_START));
+        if let (Some(start), Some(end)) = (provoked, stderr.rfind(PROMPT_START)) {
+            stderr.drain(start..end);
+        }
+        Ok(())
+    }
+
+    fn take_output(&mut self) -> (String, String) {
+        let stderr = String::from_utf8_lossy(&std::mem::take(&mut self.child.stderr)).into_owned();
+        let stdout = String::from_utf8_lossy(&std::mem::take(&mut self.child.stdout)).into_owned();
+        // A prompt reads `<prompt>name < 17 |proofs| 0 < </prompt>`.
+        let (complaints, prompt) = stderr.rsplit_once("<prompt>").unwrap_or_default();
+        if let Some(Ok(number)) = prompt.split(' ').nth(2).map(str::parse) {
+            self.state = State(number);
+        }
+        (stdout.replace("<infomsg>", "").replace("</infomsg>", ""), complaints.to_owned())
+    }
+
+    fn lose(&mut self, ending: Ending) -> Failure {
+        let ending = if ending == Ending::OutOfTime { Ending::Stalled } else { ending };
+        self.lost.insert(Failure::from_ending(ending, &self.child.stderr)).clone()
+    }
+}
+
+fn at_prompt(child: &Child) -> bool {
+    child.stderr.ends_with(PROMPT_END)
+}
+
+/// Drops the warnings and the quoted input that come before the error itself.
+fn error_message(complaints: &str) -> &str {
+    let marker = complaints.strip_prefix("Error:").or_else(|| Some(complaints.split_once("\nError:")?.1));
+    marker.unwrap_or(complaints)
+}

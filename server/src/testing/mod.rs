@@ -1,0 +1,1 @@
+//! Bounded exhaustive and random testing of Coq terms.
