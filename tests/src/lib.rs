@@ -1,5 +1,7 @@
 //! What the end-to-end tests and the benchmarks share: the binary, and throw-away projects.
 
+pub mod debian_library;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
