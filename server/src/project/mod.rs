@@ -1,13 +1,20 @@
 //! Which files a project has, with which flags, and its settings.
 
+mod flags;
+mod layout;
+mod locate;
+mod project_file;
+mod references;
 mod settings;
+mod tree;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::prover::Toolchain;
-pub use settings::Settings;
+use locate::Description;
+pub use settings::{Patterns, SETTINGS_FILE, Settings};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Project {
@@ -51,12 +58,32 @@ pub struct SupportFile {
 
 impl Project {
     /// The root of the project that `start`, a file or a folder, belongs to.
-    pub fn root_of(_start: &Path) -> Result<PathBuf> {
-        todo!()
+    pub fn root_of(start: &Path) -> Result<PathBuf> {
+        Ok(locate::locate(start)?.0)
     }
 
     /// Reads the project that `start` belongs to, as it is on disk now.
-    pub fn load(_start: &Path, _toolchain: &Toolchain) -> Result<Self> {
-        todo!()
+    pub fn load(start: &Path, _toolchain: &Toolchain) -> Result<Self> {
+        let (root, description) = locate::locate(start)?;
+        match description {
+            Description::File(name) => layout::described(&root, project_file::read(&root.join(name))?),
+            Description::Template(name) => Err(Error::Setup(format!(
+                "the project file must first be generated from {}: run the project's own set-up \
+                 (often `./configure` or `make _CoqProject`)",
+                root.join(name).display()
+            ))),
+            Description::Folder => layout::folder(&root),
+            Description::LoneFile(name) => layout::lone_file(&root, &name),
+        }
+    }
+
+    /// What the project calls the file or folder at `path`. The root itself is the empty path.
+    pub fn relative(&self, path: &Path) -> PathBuf {
+        tree::relative(&self.root, path)
+    }
+
+    /// The files that may be mutated.
+    pub fn listed_files(&self) -> impl Iterator<Item = &ProjectFile> {
+        self.files.iter().filter(|file| file.role == FileRole::Listed)
     }
 }

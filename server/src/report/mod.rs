@@ -1,1 +1,3 @@
 //! Verdicts to terminal text, JSON, HTML, SARIF and Markdown.
+
+pub mod wording;

@@ -1,0 +1,63 @@
+//! Walks folders as Coq does, and names what it finds relative to a project's root.
+
+use std::path::{Path, PathBuf};
+
+use ignore::WalkBuilder;
+use path_clean::PathClean;
+
+use crate::error::{Error, Result};
+
+/// Far above any real load path, and reached within a second or two by a walk that strayed.
+const MOST_ENTRIES: usize = 200_000;
+const NEVER_SOURCES: [&str; 5] = ["CVS", "_darcs", "_build", "_opam", "node_modules"];
+
+/// The regular files below `root/folder`, links followed, relative to `root` and sorted.
+/// Like Coq, it skips what no `Require` can name, such as hidden files and editors' lock files.
+pub fn files_below(root: &Path, folder: &Path, depth: Option<usize>) -> Result<Vec<PathBuf>> {
+    let top = root.join(folder).clean();
+    let mut walk = WalkBuilder::new(&top);
+    walk.standard_filters(false).hidden(true).follow_links(true).max_depth(depth).filter_entry(|entry| {
+        let name = entry.file_name().to_string_lossy();
+        !entry.file_type().is_some_and(|kind| kind.is_dir()) || is_identifier(&name) && !NEVER_SOURCES.contains(&&*name)
+    });
+    let mut files = Vec::new();
+    // Broken links, loops and unreadable folders hold nothing that Coq could read.
+    for (count, entry) in walk.build().flatten().enumerate() {
+        if count >= MOST_ENTRIES {
+            return Err(Error::Setup(format!(
+                "{} holds more than {MOST_ENTRIES} files: name the folders of the sources in a _CoqProject",
+                top.display()
+            )));
+        }
+        if entry.file_type().is_some_and(|kind| kind.is_file()) {
+            files.extend(pathdiff::diff_paths(entry.path(), root));
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
+/// `path` is absolute, or relative to `root`. Links inside the project keep their own names.
+pub fn relative(root: &Path, path: &Path) -> PathBuf {
+    let path = root.join(path).clean();
+    let is_root = |folder: &&Path| *folder == root || folder.canonicalize().is_ok_and(|real| real == root);
+    let top = if path.starts_with(root) { root } else { path.ancestors().find(is_root).unwrap_or(root) };
+    pathdiff::diff_paths(&path, top).unwrap_or(path)
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found == extension)
+}
+
+/// Whether a `Require` can name it.
+pub fn is_module(path: &Path) -> bool {
+    has_extension(path, "v") && path.file_stem().is_some_and(|stem| is_identifier(&stem.to_string_lossy()))
+}
+
+pub fn is_identifier_part(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '_' | '\'')
+}
+
+fn is_identifier(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_alphabetic() || c == '_') && name.chars().all(is_identifier_part)
+}
