@@ -1,0 +1,73 @@
+# shellcheck shell=bash
+# What the scripts share: they install what is missing on Debian and Ubuntu, and elsewhere name it.
+
+repository=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
+
+fail() {
+  echo "$*" >&2
+  exit 1
+}
+
+have() {
+  command -v "$1" >/dev/null
+}
+
+as_root() {
+  if [[ $EUID == 0 ]]; then
+    "$@"
+  elif have sudo; then
+    sudo "$@"
+  else
+    fail "There is no sudo. Run this as root, and try again: $*"
+  fi
+}
+
+# Installs those of the given Debian packages that are missing.
+need_packages() {
+  local package missing=()
+  have apt-get || fail "Install what Debian calls: $*. Then try again."
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  echo "Installing ${missing[*]}" >&2
+  as_root apt-get update -qq >&2
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends -o DPkg::Lock::Timeout=600 "${missing[@]}" >&2
+}
+
+# Takes words such as cc=gcc, and installs the package of each program that is missing.
+need_programs() {
+  local pair packages=()
+  for pair in "$@"; do
+    have "${pair%=*}" || packages+=("${pair#*=}")
+  done
+  ((${#packages[@]} == 0)) || need_packages "${packages[@]}"
+}
+
+need_coq() {
+  [[ -n ${COQBIN-} ]] || have coqc || have rocq || need_packages coq libcoq-stdlib
+}
+
+rust_is_at_least() {
+  local found
+  found=$(cargo --version 2>/dev/null | cut -d ' ' -f 2) && [[ -n $found ]] || return 1
+  printf '%s\n' "$1" "$found" | sort -C -V
+}
+
+# A Rust of our own goes under .tools, so that the user's toolchains and shell profile stay as they are.
+need_rust() {
+  local oldest tools=$repository/.tools
+  oldest=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$repository/Cargo.toml")
+  have cc || need_packages gcc libc6-dev
+  PATH=$PATH:$HOME/.cargo/bin
+  rust_is_at_least "$oldest" && return
+  export RUSTUP_HOME=$tools/rustup CARGO_HOME=$tools/cargo PATH=$tools/cargo/bin:$PATH
+  hash -r
+  rust_is_at_least "$oldest" && return
+  have apt-get || fail "Install Rust $oldest or later (https://rustup.rs), and try again."
+  need_packages ca-certificates curl
+  curl --proto =https -fsS https://sh.rustup.rs |
+    RUSTUP_INIT_SKIP_PATH_CHECK=yes sh -s -- -y --no-modify-path --profile minimal -c clippy -c rustfmt >&2
+  hash -r
+}
