@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    rocq_mutants::lsp::serve(None)
+    rocq_mutants::cli::main()
 }

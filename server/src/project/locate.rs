@@ -9,6 +9,8 @@ use crate::error::{AtPath, Result};
 
 /// Where both exist, the first wins.
 const PROJECT_FILES: [&str; 2] = ["_RocqProject", "_CoqProject"];
+/// Every file that can decide which sources a project has, or their flags.
+pub const DESCRIPTION_FILES: [&str; 5] = [PROJECT_FILES[0], PROJECT_FILES[1], "dune", "dune-project", "dune-workspace"];
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Description {

@@ -1,6 +1,7 @@
 //! Which files a project has, with which flags, and its settings.
 
 mod flags;
+mod git;
 mod layout;
 mod locate;
 mod project_file;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::prover::Toolchain;
+pub use git::{Changes, changes_since, path_in_repository};
 use locate::Description;
 pub use settings::{Patterns, SETTINGS_FILE, Settings};
 
@@ -62,6 +64,11 @@ impl Project {
         Ok(locate::locate(start)?.0)
     }
 
+    /// Whether a file at or above `start` says where its project is.
+    pub fn is_described(start: &Path) -> bool {
+        locate::locate(start).is_ok_and(|(root, _)| locate::is_root(&root))
+    }
+
     /// Reads the project that `start` belongs to, as it is on disk now.
     pub fn load(start: &Path, _toolchain: &Toolchain) -> Result<Self> {
         let (root, description) = locate::locate(start)?;
@@ -86,4 +93,12 @@ impl Project {
     pub fn listed_files(&self) -> impl Iterator<Item = &ProjectFile> {
         self.files.iter().filter(|file| file.role == FileRole::Listed)
     }
+}
+
+/// Looks only in the PATH's absolute folders, since a relative one would let a project supply the program.
+pub fn find_program(name: &str, purpose: &str) -> Result<PathBuf> {
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    let mut candidates = std::env::split_paths(&folders).filter(|folder| folder.is_absolute());
+    let found = candidates.find_map(|folder| which::which(folder.join(name)).ok());
+    found.ok_or_else(|| Error::Setup(format!("`{name}` is needed for {purpose}, but is not on the PATH")))
 }

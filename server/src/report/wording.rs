@@ -23,6 +23,29 @@ pub fn describe(source: &Source, mutant: &MutantOutcome) -> String {
     }
 }
 
+/// The verdict in a word.
+pub fn word(verdict: &Verdict) -> &'static str {
+    match verdict {
+        Verdict::Pending => "pending",
+        Verdict::Killed(_) => "killed",
+        Verdict::Timeout(_) => "timeout",
+        Verdict::Underspecified => "underspecified",
+        Verdict::Unspecified => "unspecified",
+        Verdict::Invalid(_) => "invalid",
+        Verdict::Skipped(_) => "skipped",
+        Verdict::Error(_) => "error",
+    }
+}
+
+/// Coq's message, or why the mutant was left out.
+pub fn reason(verdict: &Verdict) -> Option<&str> {
+    match verdict {
+        Verdict::Pending | Verdict::Underspecified | Verdict::Unspecified => None,
+        Verdict::Killed(killer) | Verdict::Timeout(killer) => Some(&killer.message),
+        Verdict::Invalid(reason) | Verdict::Skipped(reason) | Verdict::Error(reason) => Some(reason),
+    }
+}
+
 /// Such as "this `false` is `true`".
 pub fn change(source: &Source, mutant: &MutantOutcome) -> String {
     let original = source.slice(mutant.span.clone());
@@ -56,4 +79,10 @@ pub fn one_line(text: &str) -> String {
 /// Such as "1 mutant" and "2 mutants".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Spells out the control characters that could steer a terminal or start a line of their own.
+pub fn printable(text: &str) -> String {
+    let spell = |c: char| if c.is_control() && c != '\t' { c.escape_default().to_string() } else { c.to_string() };
+    text.chars().map(spell).collect()
 }

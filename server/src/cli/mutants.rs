@@ -1,0 +1,166 @@
+//! `run`, `list` and `show`: options to a request, and the engine's answer to text.
+
+use std::path::{Path, PathBuf};
+
+use super::exit::Exit;
+use super::output::{self, Destination};
+use super::publish::{self, Publisher, ReportOptions};
+use super::workspace::Workspace;
+use crate::engine::{Mode, Request, Shard};
+use crate::error::{Error, Result};
+use crate::mutate::{Operator, OperatorSet};
+use crate::project;
+use crate::report::{Format, Report, Scope, terminal, wording};
+
+#[derive(clap::Args)]
+pub struct Run {
+    #[command(flatten)]
+    selection: Selection,
+    /// Coq processes at work at once [default: the setting, or every core]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    jobs: Option<u16>,
+    /// How mutants are checked
+    #[arg(long, value_enum, default_value = "fast")]
+    mode: ModeName,
+    /// Verdicts only: no search for witnesses or equivalence
+    #[arg(long)]
+    no_explain: bool,
+    #[command(flatten)]
+    report: ReportOptions,
+}
+
+#[derive(clap::Args)]
+pub struct List {
+    #[command(flatten)]
+    selection: Selection,
+    /// One line for each mutant, or the JSON report
+    #[arg(long, value_enum, default_value = "human")]
+    format: ListFormat,
+}
+
+#[derive(clap::Args)]
+pub struct Show {
+    /// As `run` and `list` print it
+    id: String,
+    /// The file or folder to look in [default: the project]
+    path: Option<PathBuf>,
+    /// The operators of the run that printed the id [default: all]
+    #[arg(long, value_name = "SET")]
+    operators: Option<OperatorSet>,
+}
+
+/// Which mutants.
+#[derive(clap::Args)]
+struct Selection {
+    /// The files and folders to mutate. Proofs anywhere in the project count
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// `default`, `mcoq`, or codes such as NZO,GIB [default: the setting]
+    #[arg(long, value_name = "SET")]
+    operators: Option<OperatorSet>,
+    /// Only what the changes since this git revision can affect
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
+    /// Only the Kth of N shares of the files, counting from 1
+    #[arg(long, value_name = "K/N", value_parser = parse_shard)]
+    shard: Option<Shard>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ModeName {
+    /// Only the proofs that depend on the definition, in a running Coq
+    Fast,
+    /// Plain coqc on the file and its reverse dependencies
+    Rdeps,
+    /// Plain coqc on the file and every later one
+    All,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ListFormat {
+    Human,
+    Json,
+}
+
+pub fn run(arguments: Run, coqbin: Option<&Path>) -> Result<Exit> {
+    let publisher = Publisher::new(&arguments.report)?;
+    let (workspace, mut request) = arguments.selection.open(coqbin)?;
+    request.settings.jobs = arguments.jobs.map(usize::from).or(request.settings.jobs);
+    request.settings.explain &= !arguments.no_explain;
+    request.mode = match arguments.mode {
+        ModeName::Fast => Mode::Fast,
+        ModeName::Rdeps => Mode::ReverseDependencies,
+        ModeName::All => Mode::All,
+    };
+    publisher.publish(&analyse(&workspace, &request)?)
+}
+
+pub fn list(arguments: List, coqbin: Option<&Path>) -> Result<Exit> {
+    let (workspace, request) = arguments.selection.open(coqbin)?;
+    let report = analyse(&workspace, &Request { mode: Mode::List, ..request })?;
+    output::print(&match arguments.format {
+        ListFormat::Human => terminal::listing(&report),
+        ListFormat::Json => report.render(Format::Json, false),
+    })?;
+    publish::say_remarks(&report);
+    output::say(&wording::count(report.entries().count(), "mutant"));
+    Ok(Exit::Success)
+}
+
+pub fn show(Show { id, path, operators }: Show, coqbin: Option<&Path>) -> Result<Exit> {
+    let every_code: Vec<_> = Operator::ALL.iter().map(|operator| operator.code()).collect();
+    let operators = operators.or_else(|| every_code.join(",").parse().ok());
+    let selection = Selection { paths: path.into_iter().collect(), operators, since: None, shard: None };
+    let (workspace, request) = selection.open(coqbin)?;
+    let report = analyse(&workspace, &Request { only_mutant: Some(id.clone()), ..request })?;
+    let entry = report.entries().find(|entry| entry.mutant.id == id).ok_or_else(|| {
+        Error::Setup(format!("no mutant has the id `{id}`; `list` prints the ids, which change with their definition"))
+    })?;
+    output::print(&terminal::mutant(entry, Destination::StandardOutput.has_colour()))?;
+    Ok(Exit::Success)
+}
+
+impl Selection {
+    fn open(self, coqbin: Option<&Path>) -> Result<(Workspace, Request)> {
+        let workspace = Workspace::open(&self.paths, coqbin)?;
+        let mut settings = workspace.settings.clone();
+        settings.operators = self.operators.unwrap_or(settings.operators);
+        let request = Request { settings, files: workspace.files.clone(), shard: self.shard, ..Request::default() };
+        Ok((workspace, request))
+    }
+}
+
+fn analyse(workspace: &Workspace, request: &Request) -> Result<Report> {
+    let Workspace { project, toolchain, cancel, .. } = workspace;
+    let scope = Scope {
+        operators: request.settings.operators.clone(),
+        shard: request.shard,
+        fingerprint: fingerprint(workspace, request),
+        prover: toolchain.version.to_string(),
+        path_in_repository: project::path_in_repository(&project.root),
+    };
+    let analysis = workspace.with_engine(|engine, listener| engine.analyse(project, request, cancel, listener))?;
+    Ok(Report::new(analysis, scope))
+}
+
+/// Equal for the parts of one run, on whichever machines and in whichever folders they ran.
+fn fingerprint(Workspace { project, .. }: &Workspace, request: &Request) -> String {
+    let settings = &request.settings;
+    let definitions =
+        [&settings.include_definitions, &settings.exclude_definitions].map(|globs| Vec::from(globs.clone()));
+    let asked = (&request.files, request.mode == Mode::List, definitions, settings.timeout, settings.timeout_factor);
+    let mut digest = blake3::Hasher::new();
+    digest.update(format!("{asked:?}").as_bytes());
+    for file in &project.files {
+        let flags: Vec<_> = file.flags.iter().filter(|flag| Path::new(flag).is_relative()).collect();
+        let text = std::fs::read(&file.origin).ok().map(|bytes| blake3::hash(&bytes));
+        digest.update(format!("{:?}", (&file.path, flags, text)).as_bytes());
+    }
+    digest.finalize().to_string()
+}
+
+fn parse_shard(text: &str) -> std::result::Result<Shard, &'static str> {
+    let shard = text.split_once('/').and_then(|(k, n)| Some(Shard { number: k.parse().ok()?, count: n.parse().ok()? }));
+    let valid = |shard: &Shard| (1..=shard.count).contains(&shard.number) && shard.count <= 10_000;
+    shard.filter(valid).ok_or("expected K/N, with K from 1 to N and N at most 10000, such as 2/4")
+}

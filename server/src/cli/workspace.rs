@@ -1,0 +1,88 @@
+//! What a command works on: the toolchain, the project, its settings, and the files asked for.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use path_clean::PathClean;
+use serde_json::Value;
+
+use super::progress::Progress;
+use crate::engine::{self, Audience, Engine, Event};
+use crate::error::{AtPath, Error, Result};
+use crate::process::Cancel;
+use crate::project::{Project, Settings};
+use crate::prover::Toolchain;
+
+pub struct Workspace {
+    pub toolchain: Toolchain,
+    pub project: Project,
+    pub settings: Settings,
+    /// Relative to the root: the listed files at or below the paths asked for, less those that the settings leave out.
+    pub files: Vec<PathBuf>,
+    /// Raised by Ctrl-C.
+    pub cancel: Cancel,
+}
+
+impl Workspace {
+    /// Without `paths`, the whole project around the current folder.
+    pub fn open(paths: &[PathBuf], coqbin: Option<&Path>) -> Result<Self> {
+        let toolchain = Toolchain::find(coqbin)?;
+        let here = std::env::current_dir().at("the current folder")?;
+        let absolute = |path: &PathBuf| here.join(path).clean();
+        paths.iter().try_for_each(|path| path.metadata().map(drop).at(path))?;
+        let paths: Vec<_> = paths.iter().map(absolute).collect();
+        let project = project_of(&paths, &here, &toolchain)?;
+        let settings = Settings::load(&project.root, &Value::Null)?;
+        let files = select(&project, &settings, &paths)?;
+        let cancel = Cancel::on_termination().at("signal handlers")?;
+        Ok(Self { toolchain, project, settings, files, cancel })
+    }
+
+    /// Lends a new engine to `work`, with a listener that shows its progress.
+    pub fn with_engine<T>(&self, work: impl FnOnce(&mut Engine, &(dyn Fn(Event) + Sync)) -> Result<T>) -> Result<T> {
+        let mut engine = Engine::new(self.toolchain.clone(), &engine::cache_folder()?, Audience::Batch)?;
+        let progress = Progress::start();
+        work(&mut engine, &|event| {
+            if let Event::Progress { done, activity } = event {
+                progress.update(done, &activity);
+            }
+        })
+    }
+}
+
+/// The project that we stand in if it has all the paths, and else the one around them.
+fn project_of(paths: &[PathBuf], here: &Path, toolchain: &Toolchain) -> Result<Project> {
+    let Some(first) = paths.first() else { return Project::load(here, toolchain) };
+    let shared = first.ancestors().find(|above| paths.iter().all(|path| path.starts_with(above))).unwrap_or(first);
+    if Project::is_described(here)
+        && Project::root_of(here)? != Project::root_of(shared)?
+        && let Ok(project) = Project::load(here, toolchain)
+        && paths.iter().all(|path| !listed_at(&project, path).is_empty())
+    {
+        return Ok(project);
+    }
+    Project::load(if Project::is_described(first) { first } else { shared }, toolchain)
+}
+
+fn select(project: &Project, settings: &Settings, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let everything = [project.root.clone()];
+    let mut files = BTreeSet::new();
+    for path in if paths.is_empty() { &everything } else { paths } {
+        let refuse = |cause: String| Err(Error::Setup(format!("nothing to analyse at {}: {cause}", path.display())));
+        let mut found = listed_at(project, path);
+        if found.is_empty() {
+            return refuse(format!("the project in {} lists no Coq file there", project.root.display()));
+        }
+        found.retain(|file| settings.includes_file(file));
+        if found.is_empty() {
+            return refuse("`include_files` or `exclude_files` in the settings leaves it out".to_owned());
+        }
+        files.extend(found);
+    }
+    Ok(files.into_iter().collect())
+}
+
+fn listed_at(project: &Project, path: &Path) -> Vec<PathBuf> {
+    let wanted = project.relative(path);
+    project.listed_files().map(|file| &file.path).filter(|file| file.starts_with(&wanted)).cloned().collect()
+}
