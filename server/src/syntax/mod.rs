@@ -1,8 +1,25 @@
 //! Text to sentences, items and terms with spans. No I/O happens here.
 
+mod command;
+mod confine;
+mod document;
+mod grammar;
+mod parser;
+mod sentence;
 mod source;
+mod term;
+mod token;
+mod word;
 
+pub use command::{Command, Kind, Name};
+pub use confine::confine;
+pub use document::{Document, Item, Proof, ProofEnd};
+pub use grammar::Grammar;
+pub use parser::{Body, parse_definition};
+pub use sentence::{Sentence, split};
 pub use source::{Position, Source};
+pub use term::{Branch, Form, Node, NodeId, Tree, level};
+pub use word::{Word, WordKind, words};
 
 /// A range of bytes.
 pub type Span = std::ops::Range<usize>;

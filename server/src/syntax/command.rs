@@ -1,0 +1,264 @@
+//! Tells what kind of command a sentence is, and which names it declares.
+
+use bstr::{BString, ByteSlice};
+
+use super::sentence::notation_symbols;
+use super::{Span, Word, WordKind, words};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Command {
+    pub kind: Kind,
+    /// The first word after attributes and modifiers.
+    pub keyword: String,
+    /// Where that word ends in the sentence's text.
+    pub keyword_end: usize,
+    /// The first is the command's own name.
+    pub names: Vec<Name>,
+    /// For each notation that it declares, the symbols that a use must contain.
+    pub notations: Vec<Vec<BString>>,
+    /// Where its `:=` stands.
+    pub body_sign: Option<usize>,
+    /// Coq can use what it declares without being told the name.
+    pub implicit: bool,
+    /// It can leave obligations.
+    pub program: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Name {
+    pub text: String,
+    /// In the sentence's text.
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    /// Definitions, fixpoints, instances, canonical structures and coercions with a value.
+    Definition,
+    /// Inductive types, records and classes.
+    Type,
+    Let,
+    Lemma,
+    Obligation,
+    Axiom,
+    /// A section's variables and hypotheses.
+    Variable,
+    /// Generates or registers constants: schemes, morphisms, `Existing Instance`.
+    Declaration,
+    Notation,
+    Tactic,
+    Hint,
+    Arguments,
+    /// Leaves no trace in Coq's state, but can fail.
+    Query,
+    /// Changes how later text is read, and nothing about a definition matters to it.
+    Setting,
+    Section,
+    Module,
+    End,
+    /// `Module M := F X`, `Include` and `Declare Module`.
+    ModuleExpression,
+    Load,
+    /// `Proof`, `Qed` and their like.
+    ProofMark,
+    /// A tactic inside a proof, or a command that we do not know.
+    Other,
+}
+
+const MODIFIERS: &[&str] = &[
+    "Local",
+    "Global",
+    "Program",
+    "Polymorphic",
+    "Monomorphic",
+    "Cumulative",
+    "NonCumulative",
+    "Private",
+    "Time",
+    "Timeout",
+    "Redirect",
+    "Instructions",
+];
+
+impl Command {
+    pub fn read(text: &[u8]) -> Self {
+        let is_tactic = !text.first().is_some_and(|first| first.is_ascii_uppercase() || *first == b'#');
+        let all: Vec<Word> = if is_tactic { Vec::new() } else { words(text).collect() };
+        let is_prefix =
+            |word: &Word| word.depth > 0 || word.kind != WordKind::Name || MODIFIERS.contains(&word.as_str());
+        let (prefix, rest) = all.split_at(all.iter().position(|word| !is_prefix(word)).unwrap_or(all.len()));
+        let has_attribute = |names: &[&str]| prefix.iter().any(|word| names.contains(&word.as_str()));
+        let keyword = rest.first().map_or("", Word::as_str);
+        let arguments = rest.get(1..).unwrap_or_default();
+        let body_sign = body_sign(arguments);
+        let kind = kind(keyword, arguments.first().map_or("", Word::as_str), body_sign.is_some());
+        let notations = notations(kind, rest);
+        let has_implicit_field = kind == Kind::Type
+            && arguments.iter().any(|word| word.text.starts_with(b":>") || (word.is("::") && word.depth == 1));
+        Self {
+            kind,
+            keyword: keyword.to_owned(),
+            keyword_end: rest.first().map_or(0, |word| word.span.end),
+            names: names(kind, keyword, arguments).map(Name::of).collect(),
+            body_sign,
+            implicit: matches!(keyword, "Instance" | "Canonical" | "Coercion" | "Class" | "SubClass")
+                || matches!(keyword, "Equations" | "Function")
+                || matches!(kind, Kind::Declaration | Kind::Hint | Kind::ModuleExpression)
+                || has_implicit_field
+                || has_attribute(&["canonical", "coercion"]),
+            program: has_attribute(&["Program", "program"]) || keyword == "Equations",
+            notations,
+        }
+    }
+}
+
+impl Name {
+    fn of(word: &Word) -> Self {
+        Self { text: word.as_str().to_owned(), span: word.span.clone() }
+    }
+}
+
+fn kind(keyword: &str, second: &str, has_body: bool) -> Kind {
+    match (keyword, second) {
+        ("Definition" | "Fixpoint" | "CoFixpoint" | "Instance" | "Function" | "Equations" | "SubClass", _) => {
+            Kind::Definition
+        }
+        ("Canonical" | "Coercion", _) if has_body => Kind::Definition,
+        ("Inductive" | "CoInductive" | "Variant" | "Record" | "Structure" | "Class", _) => Kind::Type,
+        ("Let", _) => Kind::Let,
+        ("Lemma" | "Theorem" | "Corollary" | "Fact" | "Remark" | "Proposition" | "Property", _) => Kind::Lemma,
+        ("Example" | "Goal", _) => Kind::Lemma,
+        ("Obligation", "Tactic") => Kind::Other,
+        ("Next" | "Final" | "Obligation" | "Solve" | "Admit", _) => Kind::Obligation,
+        ("Axiom" | "Axioms" | "Parameter" | "Parameters" | "Conjecture" | "Conjectures", _) => Kind::Axiom,
+        ("Variable" | "Variables" | "Hypothesis" | "Hypotheses" | "Context", _) => Kind::Variable,
+        ("Canonical" | "Coercion" | "Identity" | "Existing" | "Scheme" | "Combined" | "Functional", _)
+        | ("Declare", "Instance")
+        | ("Add", "Morphism" | "Parametric" | "Relation" | "Setoid") => Kind::Declaration,
+        ("Notation" | "Infix" | "Abbreviation", _) => Kind::Notation,
+        ("Ltac", _) | ("Tactic", "Notation") => Kind::Tactic,
+        ("Hint", _) => Kind::Hint,
+        ("Arguments", _) => Kind::Arguments,
+        ("Extraction", "Language" | "Inline" | "NoInline" | "Implicit" | "Blacklist") => Kind::Setting,
+        ("Check" | "Compute" | "Eval" | "Print" | "About" | "Locate" | "Search" | "SearchPattern", _)
+        | ("SearchRewrite" | "Show" | "Test" | "Fail" | "Succeed" | "Guarded" | "Obligations" | "Preterm", _)
+        | ("Extraction" | "Recursive" | "Separate" | "Pwd" | "Inspect", _) => Kind::Query,
+        ("Module", _) if has_body => Kind::ModuleExpression,
+        ("Include", _) | ("Declare", "Module") => Kind::ModuleExpression,
+        (
+            "Require" | "From" | "Import" | "Export" | "Set" | "Unset" | "Open" | "Close" | "Delimit" | "Undelimit",
+            _,
+        )
+        | ("Bind" | "Reserved" | "Implicit" | "Prenex" | "Generalizable" | "Opaque" | "Transparent" | "Strategy", _)
+        | ("Typeclasses" | "Create" | "Remove" | "Extract" | "Universe" | "Universes" | "Constraint" | "Cd", _)
+        | ("Collection" | "Comments", _)
+        | ("Declare", "Scope" | "Custom" | "ML" | "Equivalent")
+        | ("Add", "Printing" | "Search") => Kind::Setting,
+        ("Section", _) => Kind::Section,
+        ("Module", _) => Kind::Module,
+        ("End", _) => Kind::End,
+        ("Load", _) => Kind::Load,
+        ("Proof" | "Qed" | "Defined" | "Admitted" | "Abort" | "Save", _) => Kind::ProofMark,
+        _ => Kind::Other,
+    }
+}
+
+/// A `let` in a statement and a `with Definition` in a signature have a `:=` of their own.
+fn body_sign(arguments: &[Word]) -> Option<usize> {
+    let mut claimed = 0;
+    for word in arguments.iter().filter(|word| word.depth == 0) {
+        if matches!(word.text, b"let" | b"Definition" | b"Module") {
+            claimed += 1;
+        } else if word.is_definition_sign() && claimed == 0 {
+            return word.text.find(":=").map(|offset| word.span.start + offset);
+        } else if word.is_definition_sign() {
+            claimed -= 1;
+        }
+    }
+    None
+}
+
+fn names<'a>(kind: Kind, keyword: &str, arguments: &'a [Word<'a>]) -> impl Iterator<Item = &'a Word<'a>> {
+    let is_filler = |word: &&Word| match kind {
+        Kind::Module | Kind::ModuleExpression => matches!(word.text, b"Module" | b"Type" | b"Import" | b"Export"),
+        _ if keyword == "Equations" => word.depth > 0 || matches!(word.text, b"?" | b"(" | b")"),
+        _ => matches!(word.text, b"Structure" | b"Fixpoint" | b"CoFixpoint" | b"Inline" | b">"),
+    };
+    let arguments = &arguments[arguments.iter().take_while(is_filler).count()..];
+    let is_record = matches!(keyword, "Record" | "Structure" | "Class" | "Inductive" | "CoInductive");
+    let is_named = !matches!(keyword, "Goal" | "Tactic" | "Include");
+    let (mut in_type, mut in_body) = (false, false);
+    let declared = arguments.iter().enumerate().filter(move |&(index, word)| {
+        let before = index.checked_sub(1).map(|index| &arguments[index]);
+        let follows =
+            |texts: &[&str], depth| before.is_some_and(|it| it.depth == depth && texts.contains(&it.as_str()));
+        in_type = word.text.starts_with(b":") || (in_type && !(word.is(")") && word.depth == 0));
+        in_body |= word.is_definition_sign();
+        let own = index == 0 && is_named;
+        match kind {
+            Kind::Definition | Kind::Let | Kind::Lemma | Kind::Tactic => own || follows(&["with", "where"], 0),
+            Kind::Type => {
+                let is_field = is_record && in_body && (follows(&["{"], 0) || follows(&[";", "]"], 1));
+                own || is_field || follows(&["with", "|", ":=", ":=|"], 0)
+            }
+            Kind::Axiom | Kind::Variable => !in_type,
+            Kind::Notation | Kind::Section | Kind::Module | Kind::ModuleExpression | Kind::End => own,
+            _ => false,
+        }
+    });
+    declared.map(|(_, word)| word).filter(|word| word.kind == WordKind::Name && !word.is("_"))
+}
+
+fn notations(kind: Kind, words: &[Word]) -> Vec<Vec<BString>> {
+    let is_string = |word: &&Word| word.kind == WordKind::String;
+    if kind == Kind::Tactic {
+        let head = words.iter().take_while(|word| !word.is_definition_sign()).filter(|word| word.depth == 0);
+        let symbols: Vec<BString> =
+            head.filter(is_string).map(|word| word.text.trim_with(|c| c == '"').into()).collect();
+        return if symbols.is_empty() { Vec::new() } else { vec![symbols] };
+    }
+    let declares = |word: &Word| match word.text {
+        b"Notation" | b"Infix" => kind == Kind::Notation,
+        b"where" | b"and" => matches!(kind, Kind::Definition | Kind::Type | Kind::Let),
+        _ => false,
+    };
+    let is_variable = |symbol: &[u8]| super::words(symbol).all(|word| word.kind == WordKind::Name) || symbol == b"..";
+    let pairs = words.windows(2).filter(|pair| declares(&pair[0]) && is_string(&&pair[1]));
+    pairs
+        .map(|pair| {
+            let symbols = notation_symbols(pair[1].text);
+            let fixed = symbols.filter(|&(symbol, quoted)| quoted || pair[0].is("Infix") || !is_variable(symbol));
+            fixed.map(|(symbol, _)| symbol.into()).collect()
+        })
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn check(text: &str, kind: Kind, names: &[&str]) {
+        let command = Command::read(text.as_bytes());
+        assert_eq!((command.kind, command.names.iter().map(|it| it.text.as_str()).collect()), (kind, names.to_vec()));
+    }
+
+    #[test]
+    fn declared_names_are_found() {
+        check("#[global] Program Instance i : C := {| f := 1 |}.", Kind::Definition, &["i"]);
+        check("Instance : C := c.", Kind::Definition, &[]);
+        check("Fixpoint f n := match n with O => 0 end with g n := 1.", Kind::Definition, &["f", "g"]);
+        check("Inductive t := a | b (x : {n | p}) with u := | c.", Kind::Type, &["t", "a", "b", "u", "c"]);
+        check("Record r {A} := mk { x : nat; #[canonical=no] y :> t }.", Kind::Type, &["r", "mk", "x", "y"]);
+        check("Variables (a b : nat) (c : t a).", Kind::Variable, &["a", "b", "c"]);
+        check("Module Import M : S with Definition t := nat.", Kind::Module, &["M"]);
+        check("Module M := F X.", Kind::ModuleExpression, &["M"]);
+        check("Fail Definition d := true.", Kind::Query, &[]);
+    }
+
+    #[test]
+    fn a_let_in_a_statement_is_not_a_body() {
+        assert_eq!(Command::read(b"Definition d : let x := 1 in t x.").body_sign, None);
+        assert_eq!(Command::read(b"Definition d (x := 1):=x.").body_sign, Some(21));
+    }
+}

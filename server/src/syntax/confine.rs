@@ -1,0 +1,65 @@
+//! Points the commands that write files at the working folder, which is inside the private copy.
+
+use std::borrow::Cow;
+
+use bstr::ByteSlice;
+
+use super::{Word, WordKind, words};
+
+/// `sentence` holds no comments. A path loses its folders, and a folder becomes `.`.
+pub fn confine(sentence: &[u8]) -> Cow<'_, [u8]> {
+    if !sentence.contains(&b'"') {
+        return sentence.into();
+    }
+    let all: Vec<Word> = words(sentence).collect();
+    let mut confined = Cow::from(sentence);
+    for (index, word) in all.iter().enumerate().rev().filter(|(_, word)| word.kind == WordKind::String) {
+        let path = word.text.trim_with(|c| c == '"');
+        let target: &[u8] = match target(&all[..index]) {
+            Some(Target::Folder) => b".",
+            Some(Target::File) => match path.rsplit_str("/").next() {
+                Some(name) if name.iter().any(|&byte| byte != b'.') => name,
+                _ => b"output",
+            },
+            None => continue,
+        };
+        confined.to_mut().splice(word.span.clone(), [b"\"", target, b"\""].concat());
+    }
+    confined
+}
+
+enum Target {
+    File,
+    Folder,
+}
+
+/// What a string stands for after the words `before`.
+fn target(before: &[Word]) -> Option<Target> {
+    let texts: Vec<&str> = before.iter().map(Word::as_str).collect();
+    match texts[..] {
+        [.., "Cd"] | [.., "Output", "Directory"] => Some(Target::Folder),
+        [.., "Redirect" | "Extraction"] | [.., "Dump", "Arith"] | [.., "Profile", "Filename"] => Some(Target::File),
+        [.., "Profile"] => Some(Target::File),
+        _ if texts.contains(&"Print") && texts.contains(&"Universes") => Some(Target::File),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_targets_of_writes_change() {
+        for (sentence, expected) in [
+            (r#"Extraction "../src/a.ml" f."#, r#"Extraction "a.ml" f."#),
+            (r#"Redirect "/x/.." Extraction "/y/b" f."#, r#"Redirect "output" Extraction "b" f."#),
+            (r#"Time Cd "/tmp"."#, r#"Time Cd "."."#),
+            (r#"Set Extraction Output Directory "../o"."#, r#"Set Extraction Output Directory "."."#),
+            (r#"Print Sorted Universes "/u.dot"."#, r#"Print Sorted Universes "u.dot"."#),
+            (r#"Definition path := "../a"."#, r#"Definition path := "../a"."#),
+        ] {
+            assert_eq!(confine(sentence.as_bytes()).as_bstr(), expected);
+        }
+    }
+}
