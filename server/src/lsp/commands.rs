@@ -1,0 +1,198 @@
+//! The commands behind lenses and code actions. Each answers at once; a dialogue with the user follows by itself.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use tower_lsp_server::jsonrpc::{Error, Result};
+use tower_lsp_server::ls_types::{Command, ExecuteCommandParams, MessageActionItem, MessageType, Uri};
+
+use super::documents::path_of;
+use super::extensions::NAME;
+use super::session::Kept;
+use super::state::State;
+use super::view::DefinitionView;
+use super::{actions, summary};
+use crate::engine::MutantOutcome;
+use crate::project::Project;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verb {
+    ChooseAction,
+    ShowMutant,
+    GoToKiller,
+    Skip,
+    CheckAgain,
+    AnalyseFile,
+    AnalyseProject,
+    Cancel,
+}
+
+/// A command's one argument.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Target {
+    pub uri: Option<Uri>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub definition: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mutant: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+impl Verb {
+    pub const ALL: [Self; 8] = [
+        Self::ChooseAction,
+        Self::ShowMutant,
+        Self::GoToKiller,
+        Self::Skip,
+        Self::CheckAgain,
+        Self::AnalyseFile,
+        Self::AnalyseProject,
+        Self::Cancel,
+    ];
+
+    /// Such as `rocq-mutants.showMutant`.
+    pub fn command(self) -> String {
+        let mut verb = format!("{self:?}");
+        verb[..1].make_ascii_lowercase();
+        format!("{NAME}.{verb}")
+    }
+
+    pub fn on(self, target: Target, title: String) -> Command {
+        Command::new(title, self.command(), Some(vec![serde_json::json!(target)]))
+    }
+}
+
+impl Target {
+    pub fn definition(definition: &DefinitionView) -> Self {
+        Self {
+            uri: Some(definition.file.uri.clone()),
+            definition: Some(definition.outcome.name.clone()),
+            ..Self::default()
+        }
+    }
+
+    pub fn mutant(definition: &DefinitionView, mutant: &MutantOutcome) -> Self {
+        Self { mutant: Some(mutant.id.clone()), ..Self::definition(definition) }
+    }
+
+    /// The root of the file's project, and the file relative to it.
+    fn file(&self) -> Result<(PathBuf, PathBuf)> {
+        let locate = |uri| {
+            let path = path_of(uri)?;
+            let root = Project::root_of(&path).ok()?;
+            Some((root.clone(), path.strip_prefix(root).ok()?.to_owned()))
+        };
+        self.uri.as_ref().and_then(locate).ok_or_else(|| Error::invalid_params("`uri` must name a file on disk"))
+    }
+}
+
+impl State {
+    pub fn execute(&mut self, params: ExecuteCommandParams) -> Result<()> {
+        let verb = Verb::ALL.into_iter().find(|verb| verb.command() == params.command);
+        let verb = verb.ok_or_else(|| Error::invalid_params(format!("there is no command `{}`", params.command)))?;
+        let target: Option<Target> = serde_json::from_value(params.arguments.into_iter().next().unwrap_or_default())
+            .map_err(|error| Error::invalid_params(error.to_string()))?;
+        let target = target.unwrap_or_default();
+        match verb {
+            Verb::ChooseAction => self.with_definition(&target, |definition| self.choose_action(definition))?,
+            Verb::ShowMutant => self.with_mutant(&target, |definition, mutant| self.show_mutant(definition, mutant))?,
+            Verb::GoToKiller => {
+                self.with_mutant(&target, |definition, mutant| self.go_to_killer(definition, mutant))??
+            }
+            Verb::Skip => self.skip(target)?,
+            Verb::CheckAgain => self.check_again(&target)?,
+            Verb::AnalyseFile => self.analyse_file(&target)?,
+            Verb::AnalyseProject => self.analyse_projects(&target)?,
+            Verb::Cancel => self.cancel_where(|_| true),
+        }
+        Ok(())
+    }
+
+    pub fn with_definition<T>(&self, target: &Target, act: impl FnOnce(&DefinitionView) -> T) -> Result<T> {
+        let file = target.uri.as_ref().and_then(|uri| self.view_of(uri)).ok_or_else(outdated)?;
+        let is_meant = |definition: &DefinitionView| match &target.mutant {
+            Some(id) => definition.mutant(id).is_some(),
+            None => target.definition.as_ref() == Some(&definition.outcome.name),
+        };
+        let definition = file.definitions().find(is_meant).ok_or_else(outdated)?;
+        Ok(act(&definition))
+    }
+
+    fn with_mutant<T>(&self, target: &Target, act: impl FnOnce(&DefinitionView, &MutantOutcome) -> T) -> Result<T> {
+        let id = target.mutant.as_ref().ok_or_else(|| Error::invalid_params("`mutant` is missing"))?;
+        self.with_definition(target, |definition| Some(act(definition, definition.mutant(id)?)))?.ok_or_else(outdated)
+    }
+
+    fn choose_action(&self, definition: &DefinitionView) {
+        let actions = actions::of(definition, &definition.mutants());
+        let item =
+            |action: &actions::Action| MessageActionItem { title: action.command.title.clone(), properties: [].into() };
+        let items = Some(actions.iter().map(item).collect());
+        let question = format!("{}: {}", definition.outcome.name, summary::of_definition(definition));
+        let (client, handle) = (self.client.clone(), self.handle.clone());
+        tokio::spawn(async move {
+            let choice = client.show_message_request(MessageType::INFO, question, items).await.ok()??;
+            let Command { command, arguments, .. } =
+                actions.into_iter().find(|action| action.command.title == choice.title)?.command;
+            let params = ExecuteCommandParams { command, arguments: arguments?, ..Default::default() };
+            handle.tell(|state| state.execute(params).unwrap_or_else(|error| state.complain(&error)));
+            Some(())
+        });
+    }
+
+    /// For an error that arises after the command was answered.
+    pub fn complain(&self, error: &Error) {
+        self.show_message(MessageType::WARNING, error.message.to_string());
+    }
+
+    /// Without a definition, every one of the file.
+    fn check_again(&mut self, target: &Target) -> Result<()> {
+        let (root, path) = target.file()?;
+        let session = self.sessions.get_mut(&root).ok_or_else(outdated)?;
+        let definitions = &session.results.get(&path).ok_or_else(outdated)?.shown().definitions;
+        let names = definitions.iter().map(|definition| definition.name.clone());
+        let names = names.filter(|name| target.definition.as_ref().is_none_or(|meant| meant == name));
+        session.check_again.extend(names.map(|name| (path.clone(), name)));
+        self.put_first(&root.join(path));
+        self.analyse(&root);
+        Ok(())
+    }
+
+    fn analyse_file(&mut self, target: &Target) -> Result<()> {
+        let (root, path) = target.file()?;
+        if path.extension().is_none_or(|ending| ending != "v") {
+            return Err(Error::invalid_params(format!("{} is not a Coq file", path.display())));
+        }
+        self.put_first(&root.join(&path));
+        if let Kept::Files(files) = &mut self.session(&root).kept {
+            files.insert(path);
+        }
+        self.analyse(&root);
+        Ok(())
+    }
+
+    /// Without a file, the projects of all open files, or else those of the workspace folders.
+    fn analyse_projects(&mut self, target: &Target) -> Result<()> {
+        let mut roots: BTreeSet<PathBuf> = match target.uri {
+            Some(_) => [target.file()?.0].into(),
+            None => self.documents.values().filter_map(|document| document.root.clone()).collect(),
+        };
+        if roots.is_empty() {
+            roots = self.folders.iter().filter_map(|folder| Project::root_of(&folder.real).ok()).collect();
+        }
+        if roots.is_empty() {
+            return Err(Error::invalid_params("open a Coq file or a folder first"));
+        }
+        for root in roots {
+            self.session(&root).kept = Kept::Project;
+            self.analyse(&root);
+        }
+        Ok(())
+    }
+}
+
+fn outdated() -> Error {
+    Error::invalid_params("there are no results for this text: save the file to have it checked")
+}

@@ -1,0 +1,54 @@
+//! Live mutants as warnings, as few as tell the whole story.
+
+use tower_lsp_server::ls_types::{Diagnostic, DiagnosticSeverity, NumberOrString, Range};
+
+use super::extensions::NAME;
+use super::view::{DefinitionView, FileView};
+use crate::engine::{MutantOutcome, Verdict};
+use crate::report::wording::{self, count};
+
+pub fn of(file: &FileView) -> Vec<Diagnostic> {
+    let cap = file.settings.warnings_per_definition;
+    let warnings = |definition| unspecified(&definition).into_iter().chain(underspecified(&definition, cap)).take(cap);
+    file.definitions().flat_map(warnings).collect()
+}
+
+/// One warning stands for all mutants of a definition that no lemma depends on.
+fn unspecified(definition: &DefinitionView) -> Option<Diagnostic> {
+    let outcome = definition.outcome;
+    let live = definition.live_mutants().filter(|mutant| mutant.verdict == Verdict::Unspecified).count();
+    let lemma = if outcome.proofs_not_counted > 0 { "finished proof" } else { "lemma" };
+    let message = format!("no {lemma} depends on `{}` ({})", outcome.name, count(live, "live mutant"));
+    (live > 0).then(|| warning(definition.name_range(), "unspecified", message))
+}
+
+/// One warning for each of the first `cap` spots. The last one counts the mutants that were left out.
+fn underspecified(definition: &DefinitionView, cap: usize) -> Vec<Diagnostic> {
+    let live: Vec<_> = definition.live_mutants().filter(|mutant| mutant.verdict != Verdict::Unspecified).collect();
+    let mut spots = live.chunk_by(|one, next| one.span == next.span);
+    let mut warnings: Vec<_> = spots.by_ref().take(cap).map(|spot| at_spot(definition, spot)).collect();
+    if let (Some(last), left_out @ 1..) = (warnings.last_mut(), spots.flatten().count()) {
+        let more = count(left_out, "more live mutant");
+        last.message +=
+            &format!("\n{more}: hover over `{}`", definition.source().slice(definition.outcome.name_span.clone()));
+    }
+    warnings
+}
+
+fn at_spot(definition: &DefinitionView, mutants: &[&MutantOutcome]) -> Diagnostic {
+    let (source, first) = (definition.source(), mutants[0]);
+    let others = mutants[1..].iter().map(|mutant| format!(", or if {}", wording::change(source, mutant)));
+    let message = wording::describe(source, first) + &others.collect::<String>();
+    warning(definition.range(&first.span), first.operator.code(), message)
+}
+
+fn warning(range: Range, code: &str, message: String) -> Diagnostic {
+    Diagnostic {
+        range,
+        severity: Some(DiagnosticSeverity::WARNING),
+        code: Some(NumberOrString::String(code.into())),
+        source: Some(NAME.into()),
+        message,
+        ..Default::default()
+    }
+}

@@ -1,0 +1,108 @@
+//! On a definition's name, all its mutants and their fates. On a mutated term, those of that term.
+
+use tower_lsp_server::ls_types::{Hover, HoverContents, MarkupContent, MarkupKind, Position};
+
+use super::capabilities::Editor;
+use super::summary;
+use super::view::{DefinitionView, FileView};
+use crate::engine::{MutantOutcome, Verdict};
+use crate::report::wording::{self, one_line};
+
+/// Longer code is cut short.
+const LONGEST_CODE: usize = 48;
+
+/// Writes in the format that the editor reads. All that comes from a user's file goes through `code` or `block`.
+#[derive(Clone, Copy)]
+struct Markup {
+    is_markdown: bool,
+}
+
+pub fn at(file: &FileView, position: Position, editor: &Editor) -> Option<Hover> {
+    let offset = file.text.offset(position);
+    let definition =
+        file.definitions().find(|definition| definition.place(&definition.outcome.span).contains(&offset))?;
+    let markup = Markup { is_markdown: editor.reads_markdown };
+    let (span, paragraphs) = if offset < definition.place(&definition.outcome.name_span).end {
+        (definition.outcome.span.start..definition.outcome.name_span.end, overview(&definition, markup))
+    } else {
+        let mut mutants = shown_mutants(&definition);
+        let around = mutants.iter().map(|mutant| &mutant.span).filter(|span| definition.place(span).contains(&offset));
+        let spot = around.min_by_key(|span| span.len())?.clone();
+        mutants.retain(|mutant| mutant.span == spot);
+        (spot, mutants.iter().map(|mutant| detail(&definition, mutant, markup)).collect())
+    };
+    let kind = if markup.is_markdown { MarkupKind::Markdown } else { MarkupKind::PlainText };
+    let contents = HoverContents::Markup(MarkupContent { kind, value: paragraphs.join("\n\n") });
+    Some(Hover { contents, range: Some(definition.range(&span)) })
+}
+
+fn overview(definition: &DefinitionView, markup: Markup) -> Vec<String> {
+    let outcome = definition.outcome;
+    let title = format!("{}: {}", markup.code(&outcome.name), summary::of_definition(definition));
+    let entry = |mutant: &MutantOutcome| {
+        let line = definition.range(&mutant.span).start.line + 1;
+        format!("- line {line}: {}\n", fate(definition, mutant, markup))
+    };
+    let mut mutants = shown_mutants(definition);
+    mutants.sort_by_key(|mutant| !mutant.verdict.is_live());
+    let cause = outcome.not_analysed.as_ref().map(|cause| markup.block("text", cause));
+    vec![title, cause.unwrap_or_else(|| mutants.into_iter().map(entry).collect())]
+}
+
+/// A live mutant's warning already says what it is in words.
+fn detail(definition: &DefinitionView, mutant: &MutantOutcome, markup: Markup) -> String {
+    if mutant.verdict.is_live() {
+        markup.block("diff", &wording::diff(definition.source(), mutant))
+    } else {
+        format!("Mutant {}", fate(definition, mutant, markup))
+    }
+}
+
+fn fate(definition: &DefinitionView, mutant: &MutantOutcome, markup: Markup) -> String {
+    let fate = match &mutant.verdict {
+        Verdict::Pending => "is not checked yet".to_owned(),
+        Verdict::Killed(killer) => format!("is killed by {}", markup.code(&killer.name)),
+        Verdict::Timeout(killer) => format!("makes {} run out of time", markup.code(&killer.name)),
+        Verdict::Underspecified | Verdict::Unspecified => format!("is {}", markup.strong("live")),
+        Verdict::Invalid(_) => "is invalid".to_owned(),
+        Verdict::Skipped(reason) => format!("is skipped: {}", markup.code(reason)),
+        Verdict::Error(cause) => format!("is undecided: {}", markup.code(cause)),
+    };
+    let original = definition.source().slice(mutant.span.clone());
+    let [from, to] = [&*original, &mutant.replacement].map(|code| markup.code(&shortened(code)));
+    format!("{from} → {to} {fate}")
+}
+
+/// Invalid mutants say nothing about the specification.
+fn shown_mutants<'a>(definition: &DefinitionView<'a>) -> Vec<&'a MutantOutcome> {
+    definition.mutants().into_iter().filter(|mutant| !matches!(mutant.verdict, Verdict::Invalid(_))).collect()
+}
+
+fn shortened(code: &str) -> String {
+    let code = one_line(code);
+    code.char_indices().nth(LONGEST_CODE).map(|(end, _)| format!("{}…", &code[..end])).unwrap_or(code)
+}
+
+impl Markup {
+    fn strong(self, words: &'static str) -> String {
+        if self.is_markdown { format!("**{words}**") } else { words.to_owned() }
+    }
+
+    fn code(self, text: &str) -> String {
+        let text = one_line(text);
+        let fence = if self.is_markdown { fence(&text, 1) } else { "`".to_owned() };
+        let padding = if text.contains('`') || text.is_empty() { " " } else { "" };
+        format!("{fence}{padding}{text}{padding}{fence}")
+    }
+
+    fn block(self, language: &str, text: &str) -> String {
+        let (fence, text) = (fence(text, 3), text.trim_end());
+        if self.is_markdown { format!("{fence}{language}\n{text}\n{fence}") } else { text.to_owned() }
+    }
+}
+
+/// More backticks in a row than `text` has.
+fn fence(text: &str, shortest: usize) -> String {
+    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(shortest.max(longest + 1))
+}

@@ -1,0 +1,16 @@
+//! The lens on each analysed definition.
+
+use tower_lsp_server::ls_types::CodeLens;
+
+use super::commands::{Target, Verb};
+use super::summary;
+use super::view::FileView;
+
+pub fn of(file: &FileView) -> Vec<CodeLens> {
+    let lenses = file.definitions().map(|definition| CodeLens {
+        range: definition.name_range(),
+        command: Some(Verb::ChooseAction.on(Target::definition(&definition), summary::of_definition(&definition))),
+        data: None,
+    });
+    lenses.collect()
+}

@@ -1,0 +1,65 @@
+//! Definitions and scores in a few words, and as data for an editor's own views.
+
+use super::extensions::{DefinitionResult, LiveMutant};
+use super::view::{DefinitionView, FileView};
+use crate::engine::{DefinitionOutcome, Score, Verdict};
+use crate::report::wording::{self, count};
+
+pub fn of_score(score: Score) -> String {
+    match score.total() {
+        0 => "no valid mutants".to_owned(),
+        total => format!("{} of {} killed", score.detected, count(total, "mutant")),
+    }
+}
+
+/// Such as "7 of 9 mutants killed, 2 proofs not counted".
+pub fn of_definition(definition: &DefinitionView) -> String {
+    let outcome = definition.outcome;
+    if outcome.not_analysed.is_some() {
+        return "mutants not analysed".to_owned();
+    }
+    let score = Score::of(&outcome.mutants);
+    let waiting = if definition.file.is_being_checked { "being checked" } else { "not checked" };
+    let remarks = [
+        (pending(outcome), "mutant", waiting),
+        (tally(outcome, |verdict| matches!(verdict, Verdict::Skipped(_))), "mutant", "skipped"),
+        (tally(outcome, |verdict| matches!(verdict, Verdict::Error(_))), "mutant", "undecided"),
+    ];
+    let is_explained = remarks.iter().any(|(number, ..)| *number > 0);
+    let remarks = remarks.into_iter().chain([(outcome.proofs_not_counted, "proof", "not counted")]);
+    let remarks = remarks
+        .filter(|(number, ..)| *number > 0)
+        .map(|(number, noun, state)| format!("{} {state}", count(number, noun)));
+    let score = (score.total() > 0 || !is_explained).then(|| of_score(score));
+    Vec::from_iter(score.into_iter().chain(remarks)).join(", ")
+}
+
+pub fn results(file: &FileView) -> Vec<DefinitionResult> {
+    let result = |definition: DefinitionView| {
+        let Score { detected, missed } = Score::of(&definition.outcome.mutants);
+        let live = definition.live_mutants().map(|mutant| LiveMutant {
+            id: mutant.id.clone(),
+            operator: mutant.operator.code().into(),
+            range: definition.range(&mutant.span),
+            change: wording::change(definition.source(), mutant),
+        });
+        DefinitionResult {
+            name: definition.outcome.name.clone(),
+            name_range: definition.name_range(),
+            summary: of_definition(&definition),
+            detected,
+            missed,
+            pending: pending(definition.outcome),
+            live: live.collect(),
+        }
+    };
+    file.definitions().map(result).collect()
+}
+
+pub fn pending(definition: &DefinitionOutcome) -> usize {
+    tally(definition, |verdict| *verdict == Verdict::Pending)
+}
+
+fn tally(definition: &DefinitionOutcome, counts: fn(&Verdict) -> bool) -> usize {
+    definition.mutants.iter().filter(|mutant| counts(&mutant.verdict)).count()
+}

@@ -1,0 +1,161 @@
+//! The thread that owns a project's engine.
+
+use std::collections::HashSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::configuration::Configuration;
+use super::watch::Watch;
+use crate::engine::{self, Analysis, Audience, Engine, Event, Request};
+use crate::error::{Error, Result};
+use crate::process::Cancel;
+use crate::project::{FileRole, Project, Settings};
+use crate::prover::Toolchain;
+
+/// As much as the main thread has, on which the command line runs the engine.
+const STACK_SIZE: usize = 8 << 20;
+
+/// The thread ends when this is dropped.
+pub struct Worker {
+    jobs: Sender<Job>,
+    thread: JoinHandle<()>,
+}
+
+pub struct Job {
+    pub number: u64,
+    pub cancel: Cancel,
+    pub overrides: Value,
+    /// Relative to the root, the most urgent first.
+    pub files: Vec<PathBuf>,
+    /// Whether every other file follows them.
+    pub whole_project: bool,
+    pub check_again: Vec<(PathBuf, String)>,
+}
+
+pub enum Report {
+    /// `stranger` is the most urgent file, if it is on disk but the project does not list it.
+    Started {
+        settings: Settings,
+        stranger: Option<PathBuf>,
+    },
+    Event(Event),
+    Finished(Result<Analysis>),
+}
+
+struct Workshop {
+    root: PathBuf,
+    coqbin: Option<PathBuf>,
+    watch: Watch,
+    engine: Option<(Toolchain, Engine)>,
+}
+
+impl Worker {
+    /// `report` gets a job's number with each piece of news about it.
+    pub fn start(
+        root: &Path,
+        configuration: &Configuration,
+        report: impl Fn(u64, Report) + Send + Sync + 'static,
+        on_disk_change: impl Fn() + Send + 'static,
+    ) -> Self {
+        let (jobs, queue) = channel();
+        let (root, coqbin, release_after) =
+            (root.to_owned(), configuration.coqbin.clone(), configuration.release_after);
+        let thread = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(move || {
+            let watch = Watch::start(&root, on_disk_change);
+            Workshop { root, coqbin, watch, engine: None }.serve(&queue, release_after, report);
+        });
+        Self { jobs, thread: thread.expect("a thread starts") }
+    }
+
+    pub fn submit(&self, job: Job) {
+        self.jobs.send(job).expect("the thread outlives its queue");
+    }
+
+    pub fn join(self) {
+        drop(self.jobs);
+        let _ = self.thread.join();
+    }
+}
+
+impl Workshop {
+    fn serve(mut self, queue: &Receiver<Job>, release_after: Duration, report: impl Fn(u64, Report) + Sync) {
+        while let Some(job) = queue.recv_timeout(release_after).ok().or_else(|| self.rest(queue)) {
+            if job.cancel.is_cancelled() {
+                continue;
+            }
+            let report = |news| report(job.number, news);
+            let result = catch_unwind(AssertUnwindSafe(|| self.perform(&job, &report))).unwrap_or_else(|_| {
+                self.engine = None;
+                Err(Error::Internal("the analysis crashed; the server's log has the cause".into()))
+            });
+            report(Report::Finished(result));
+        }
+    }
+
+    fn rest(&mut self, queue: &Receiver<Job>) -> Option<Job> {
+        if let Some((_, engine)) = &mut self.engine {
+            engine.release_processes();
+        }
+        queue.recv().ok()
+    }
+
+    fn perform(&mut self, job: &Job, report: &(impl Fn(Report) + Sync)) -> Result<Analysis> {
+        self.watch.mark_seen();
+        let (toolchain, engine) = match &mut self.engine {
+            Some(found) => found,
+            missing => {
+                let toolchain = Toolchain::find(self.coqbin.as_deref())?;
+                missing.insert((toolchain.clone(), Engine::new(toolchain, &engine::cache_folder()?, Audience::Editor)?))
+            }
+        };
+        // Going to a definition often opens an installed library, which is not the user's to specify.
+        if toolchain.library.canonicalize().is_ok_and(|library| self.root.starts_with(library)) {
+            return Ok(Analysis::default());
+        }
+        let settings = Settings::load(&self.root, &job.overrides)?;
+        let Some(project) = load_project(&self.root, job, toolchain)? else { return Ok(Analysis::default()) };
+        self.watch.cover(&project);
+
+        let is_stranger =
+            |path: &&PathBuf| self.root.join(path).exists() && project.listed_files().all(|file| file.path != **path);
+        report(Report::Started {
+            settings: settings.clone(),
+            stranger: job.files.first().filter(is_stranger).cloned(),
+        });
+        let files = files_to_mutate(job, &project, &settings);
+        let request = Request { settings, files, check_again: job.check_again.clone(), ..Request::default() };
+        engine.analyse(&project, &request, &job.cancel, &|event| report(Report::Event(event)))
+    }
+}
+
+/// Without a project file, the project is the files that were asked for and their users, not all of their folder.
+fn load_project(root: &Path, job: &Job, toolchain: &Toolchain) -> Result<Option<Project>> {
+    if job.whole_project {
+        return Project::load(root, toolchain).map(Some);
+    }
+    let mut files = job.files.iter().filter(|path| root.join(path).is_file());
+    let Some(first) = files.next() else { return Ok(None) };
+    let mut project = Project::load(&root.join(first), toolchain)?;
+    for path in files {
+        if project.files.iter().any(|file| file.path == *path && file.role == FileRole::Unlisted) {
+            let other = Project::load(&root.join(path), toolchain)?;
+            let listed: HashSet<&PathBuf> = other.listed_files().map(|file| &file.path).collect();
+            let added = project.files.iter_mut().filter(|file| listed.contains(&file.path));
+            added.for_each(|file| file.role = FileRole::Listed);
+        }
+    }
+    Ok(Some(project))
+}
+
+fn files_to_mutate(job: &Job, project: &Project, settings: &Settings) -> Vec<PathBuf> {
+    let listed = project.listed_files().map(|file| &file.path);
+    let listed: Vec<&PathBuf> = listed.filter(|path| settings.includes_file(path)).collect();
+    let mut remaining: HashSet<&PathBuf> = listed.iter().copied().collect();
+    let wanted = job.files.iter().chain(listed.into_iter().filter(|_| job.whole_project));
+    wanted.filter(|path| remaining.remove(path)).cloned().collect()
+}
