@@ -1,6 +1,8 @@
 //! What the end-to-end tests and the benchmarks share: the binary, and throw-away projects.
 
 pub mod debian_library;
+pub mod lsp_client;
+pub mod processes;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -1,6 +1,6 @@
 //! Starts and cancels runs of the engine, and takes in what they report.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use tower_lsp_server::ls_types::MessageType;
 
@@ -72,8 +72,7 @@ impl State {
     pub fn forget_unwanted(&mut self, root: &Path) {
         let open = self.open_files(root);
         let Some(session) = self.sessions.get_mut(root) else { return };
-        let unwanted = |path: &PathBuf, _: &mut FileResults| !open.contains(path) && !session.kept.contains(path);
-        for (path, _) in session.results.extract_if(.., unwanted) {
+        for path in session.drop_results(|path, kept| !open.contains(path) && !kept.contains(path)) {
             self.outbox.mark_stale(root.join(path));
         }
         if open.is_empty() && session.kept.is_empty() {
@@ -98,7 +97,7 @@ impl State {
         match report {
             Report::Started { settings, stranger } => {
                 session.stranger = stranger;
-                if std::mem::replace(&mut session.settings, settings) != session.settings {
+                if std::mem::replace(&mut session.settings, *settings) != session.settings {
                     self.mark_all_stale(root);
                 }
             }
@@ -142,8 +141,7 @@ impl State {
         let former_failure = session.failure.take();
         match result {
             Ok(Analysis { files, work, .. }) => {
-                let is_gone = |path: &PathBuf, _: &mut FileResults| files.iter().all(|file| file.path != *path);
-                let gone: Vec<PathBuf> = session.results.extract_if(.., is_gone).map(|(path, _)| path).collect();
+                let gone = session.drop_results(|path, _| files.iter().all(|file| file.path != *path));
                 for path in gone.into_iter().chain(self.open_files(root)) {
                     self.outbox.mark_stale(root.join(path));
                 }

@@ -84,6 +84,13 @@ impl Session {
         self.kept = Kept::Files(finished.map(|(path, _)| path.clone()).collect());
     }
 
+    /// Returns the files whose results are gone.
+    pub fn drop_results(&mut self, is_unwanted: impl Fn(&PathBuf, &Kept) -> bool) -> Vec<PathBuf> {
+        let gone: Vec<PathBuf> = self.results.keys().filter(|path| is_unwanted(path, &self.kept)).cloned().collect();
+        self.results.retain(|path, _| !gone.contains(path));
+        gone
+    }
+
     pub fn end(self) -> Worker {
         self.worker
     }

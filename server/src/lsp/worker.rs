@@ -40,7 +40,7 @@ pub struct Job {
 pub enum Report {
     /// `stranger` is the most urgent file, if it is on disk but the project does not list it.
     Started {
-        settings: Settings,
+        settings: Box<Settings>,
         stranger: Option<PathBuf>,
     },
     Event(Event),
@@ -124,7 +124,7 @@ impl Workshop {
         let is_stranger =
             |path: &&PathBuf| self.root.join(path).exists() && project.listed_files().all(|file| file.path != **path);
         report(Report::Started {
-            settings: settings.clone(),
+            settings: Box::new(settings.clone()),
             stranger: job.files.first().filter(is_stranger).cloned(),
         });
         let files = files_to_mutate(job, &project, &settings);

@@ -1,0 +1,36 @@
+//! The processes that another one has started, as Linux tells of them.
+
+use std::fs;
+
+#[derive(Clone, Debug)]
+pub struct Process {
+    pub id: u32,
+    pub name: String,
+    pub niceness: i64,
+    pub is_running: bool,
+    parent: u32,
+}
+
+impl Process {
+    /// `None` once it has ended, even if nobody has collected its exit code.
+    pub fn with_id(id: u32) -> Option<Self> {
+        let stat = fs::read_to_string(format!("/proc/{id}/stat")).ok()?;
+        let (name, fields) = stat.split_once('(')?.1.rsplit_once(") ")?;
+        let fields: Vec<&str> = fields.split(' ').collect();
+        let (parent, niceness) = (fields[1].parse().ok()?, fields[16].parse().ok()?);
+        (fields[0] != "Z").then(|| Self { id, name: name.to_owned(), niceness, is_running: fields[0] == "R", parent })
+    }
+}
+
+pub fn children_of(parent: u32) -> Vec<Process> {
+    let entries = fs::read_dir("/proc").expect("Linux").flatten();
+    let processes = entries.filter_map(|entry| Process::with_id(entry.file_name().to_str()?.parse().ok()?));
+    processes.filter(|process| process.parent == parent).collect()
+}
+
+/// A number from `/proc/ID/status`, such as `Threads`, or `VmRSS` in kilobytes.
+pub fn status_figure(id: u32, key: &str) -> u64 {
+    let status = fs::read_to_string(format!("/proc/{id}/status")).expect("a living process");
+    let line = status.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix(':')).expect("a known key");
+    line.split_whitespace().next().and_then(|figure| figure.parse().ok()).expect("a number")
+}
