@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::exit::Exit;
 use super::output;
-use crate::engine::{self, Audience, Engine};
+use crate::engine::{Audience, Engine};
 use crate::error::Result;
 use crate::project::{self, Project, SETTINGS_FILE, Settings};
 use crate::prover::Toolchain;
@@ -78,7 +78,7 @@ fn describe(project: &Project) -> String {
 }
 
 fn usable_cache(toolchain: Toolchain) -> Result<String> {
-    let folder = engine::cache_folder()?;
+    let folder = project::cache_folder()?;
     Engine::new(toolchain, &folder, Audience::Batch)?;
     Ok(folder.display().to_string())
 }

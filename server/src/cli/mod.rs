@@ -10,11 +10,12 @@ mod workspace;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::Result;
-use crate::{engine, lsp};
+use crate::{engine, lsp, project};
 use exit::Exit;
 
 /// Finds weak specifications in Coq and Rocq projects, by changing definitions and checking the proofs again.
@@ -77,8 +78,9 @@ fn dispatch(Arguments { command, coqbin }: Arguments) -> Result<ExitCode> {
 }
 
 fn clean() -> Result<Exit> {
-    let folder = engine::cache_folder()?;
+    let folder = project::cache_folder()?;
     engine::clean_cache(&folder)?;
+    project::remove_builds(&folder, Duration::ZERO)?;
     output::say(&format!("emptied the cache in {}", folder.display()));
     Ok(Exit::Success)
 }

@@ -7,10 +7,10 @@ use path_clean::PathClean;
 use serde_json::Value;
 
 use super::progress::Progress;
-use crate::engine::{self, Audience, Engine, Event};
+use crate::engine::{Audience, Engine, Event};
 use crate::error::{AtPath, Error, Result};
 use crate::process::Cancel;
-use crate::project::{Project, Settings};
+use crate::project::{self, Project, Settings};
 use crate::prover::Toolchain;
 
 pub struct Workspace {
@@ -40,7 +40,7 @@ impl Workspace {
 
     /// Lends a new engine to `work`, with a listener that shows its progress.
     pub fn with_engine<T>(&self, work: impl FnOnce(&mut Engine, &(dyn Fn(Event) + Sync)) -> Result<T>) -> Result<T> {
-        let mut engine = Engine::new(self.toolchain.clone(), &engine::cache_folder()?, Audience::Batch)?;
+        let mut engine = Engine::new(self.toolchain.clone(), &project::cache_folder()?, Audience::Batch)?;
         let progress = Progress::start();
         work(&mut engine, &|event| {
             if let Event::Progress { done, activity } = event {

@@ -1,5 +1,7 @@
 //! Which files a project has, with which flags, and its settings.
 
+mod cache;
+mod dune;
 mod flags;
 mod git;
 mod layout;
@@ -14,6 +16,8 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::prover::Toolchain;
+pub use cache::{cache_folder, create_private};
+pub use dune::remove_builds;
 pub use git::{Changes, changes_since, path_in_repository};
 use locate::Description;
 pub use settings::{Patterns, SETTINGS_FILE, Settings};
@@ -66,11 +70,11 @@ impl Project {
 
     /// Whether a file at or above `start` says where its project is.
     pub fn is_described(start: &Path) -> bool {
-        locate::locate(start).is_ok_and(|(root, _)| locate::is_root(&root))
+        locate::locate(start).is_ok_and(|(root, found)| found == Description::Dune || locate::is_root(&root))
     }
 
     /// Reads the project that `start` belongs to, as it is on disk now.
-    pub fn load(start: &Path, _toolchain: &Toolchain) -> Result<Self> {
+    pub fn load(start: &Path, toolchain: &Toolchain) -> Result<Self> {
         let (root, description) = locate::locate(start)?;
         match description {
             Description::File(name) => layout::described(&root, project_file::read(&root.join(name))?),
@@ -79,6 +83,7 @@ impl Project {
                  (often `./configure` or `make _CoqProject`)",
                 root.join(name).display()
             ))),
+            Description::Dune => dune::load(&root, toolchain),
             Description::Folder => layout::folder(&root),
             Description::LoneFile(name) => layout::lone_file(&root, &name),
         }

@@ -11,14 +11,17 @@ use crate::error::{Error, Result};
 const MOST_ENTRIES: usize = 200_000;
 const NEVER_SOURCES: [&str; 5] = ["CVS", "_darcs", "_build", "_opam", "node_modules"];
 
-/// The regular files below `root/folder`, links followed, relative to `root` and sorted.
-/// Like Coq, it skips what no `Require` can name, such as hidden files and editors' lock files.
+/// The files that Coq sees below `root/folder`: it skips the folders that no `Require` can name.
 pub fn files_below(root: &Path, folder: &Path, depth: Option<usize>) -> Result<Vec<PathBuf>> {
+    walk(root, folder, depth, |name| is_identifier(name) && !NEVER_SOURCES.contains(&name))
+}
+
+/// The regular files that are not hidden, links followed, relative to `root` and sorted.
+pub fn walk(root: &Path, folder: &Path, depth: Option<usize>, enters: fn(&str) -> bool) -> Result<Vec<PathBuf>> {
     let top = root.join(folder).clean();
     let mut walk = WalkBuilder::new(&top);
-    walk.standard_filters(false).hidden(true).follow_links(true).max_depth(depth).filter_entry(|entry| {
-        let name = entry.file_name().to_string_lossy();
-        !entry.file_type().is_some_and(|kind| kind.is_dir()) || is_identifier(&name) && !NEVER_SOURCES.contains(&&*name)
+    walk.standard_filters(false).hidden(true).follow_links(true).max_depth(depth).filter_entry(move |entry| {
+        !entry.file_type().is_some_and(|kind| kind.is_dir()) || enters(&entry.file_name().to_string_lossy())
     });
     let mut files = Vec::new();
     // Broken links, loops and unreadable folders hold nothing that Coq could read.
