@@ -1,6 +1,7 @@
 //! Mutation analysis for Coq and Rocq projects. `docs/architecture.md` has the code map.
 
 pub mod cli;
+pub mod digest;
 pub mod engine;
 pub mod error;
 pub mod lsp;

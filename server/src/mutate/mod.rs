@@ -1,5 +1,15 @@
 //! The operators: a term in, text edits out.
 
+mod edit;
+mod finder;
 mod operator;
+mod probe;
+mod role;
+mod rules;
+mod site;
+mod skip;
 
+pub use edit::Edit;
+pub use finder::Finder;
 pub use operator::{Operator, OperatorSet};
+pub use skip::skip_reason;

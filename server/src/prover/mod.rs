@@ -1,8 +1,15 @@
 //! The only door to Coq. Outcomes come back as data, and version differences end here.
 
+mod compile;
+mod library;
+mod marshal;
+mod query;
 mod repl;
 mod toolchain;
 
+pub use compile::{Compilation, Prover, SUGGEST_USING, Timed, suggested_using};
+pub use library::{Constant, Library, Reference};
+pub use query::Located;
 pub use repl::{Repl, State};
 pub use toolchain::{Tool, Toolchain, Version};
 

@@ -1,0 +1,220 @@
+//! Finds all edits of one definition, with Coq's help.
+
+use std::time::Duration;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Edit;
+use super::probe::{Meanings, Prober, Wrap};
+use super::role::{Role, role, short};
+use super::rules::{self, Meaning};
+use super::site::{Scope, Site, name_at, sites};
+use crate::error::Result;
+use crate::process::Cancel;
+use crate::prover::{Failure, Located, Repl, Reply};
+use crate::syntax::{Body, Command, Form, Grammar, Tree, parse_definition};
+
+/// The most mutants that one definition can have.
+const MOST_MUTANTS: usize = 5000;
+/// Literals of these types are written around an integer.
+const NUMBER_WRAPPERS: [&str; 2] = ["Rdefinitions.IZR", "QArith_base.Qmake"];
+
+/// Serves the definitions between two changes of notations or imports.
+#[derive(Debug)]
+pub struct Finder {
+    grammar: Grammar,
+    /// Names that no operator cares about. A later definition can only shadow one with another such.
+    plain_names: FxHashSet<String>,
+}
+
+/// Resolves names in the state before the definition.
+pub(super) struct Resolver<'a> {
+    prober: Prober<'a>,
+    located: FxHashMap<String, Located>,
+}
+
+impl Finder {
+    pub fn new(repl: &mut Repl, cancel: &Cancel) -> Result<Reply<Self>> {
+        Ok(repl.grammar(cancel)?.map(|grammar| Self { grammar, plain_names: FxHashSet::default() }))
+    }
+
+    /// The edits of every operator, in the order of the text. `repl` stands before the definition,
+    /// and is left in some later state. A rejection says why the definition is not analysed.
+    pub fn edits(
+        &mut self,
+        repl: &mut Repl,
+        text: &[u8],
+        command: &Command,
+        cpu_limit: Duration,
+        cancel: &Cancel,
+    ) -> Result<Reply<Vec<Edit>>> {
+        let body = match parse_definition(text, command, &self.grammar) {
+            Ok(body) => body,
+            Err(reason) => return Ok(Err(Failure::Rejected(reason))),
+        };
+        let prober = Prober { repl, text, command, tree: &body.tree, cpu_limit, cancel };
+        let mut resolver = Resolver { prober, located: FxHashMap::default() };
+        let found = self.search(&mut resolver, text, &body)?;
+        if !resolver.prober.repl.is_alive() {
+            return Ok(Err(Failure::Lost("Coq died while reading the definition".to_owned())));
+        }
+        Ok(found.map(|edits| distinct(edits, text)))
+    }
+
+    fn search(&mut self, resolver: &mut Resolver, text: &[u8], body: &Body) -> Result<Reply<Vec<Edit>>> {
+        let tree = &body.tree;
+        let mut candidates = Vec::new();
+        for site in sites(text, body) {
+            if !site.applied && self.is_candidate(resolver, &site)? {
+                candidates.push(site);
+            }
+        }
+        if candidates.len() > MOST_MUTANTS {
+            return Ok(Err(Failure::Rejected(format!("it has more than {MOST_MUTANTS} places to mutate"))));
+        }
+        let mut edits = rules::for_constructors(&body.constructors);
+        if candidates.is_empty() {
+            return Ok(Ok(edits));
+        }
+        resolver.prober.prepare()?;
+
+        // First the heads alone, since most subterms turn out to be of no interest.
+        let mut meanings = Meanings::default();
+        let named = candidates.iter().filter(|site| branches(tree, site).is_none());
+        let marks: Vec<_> = named.map(|site| vec![Wrap::Marked(site.node)]).collect();
+        if !marks.is_empty()
+            && let Err(failure) = resolver.prober.sift(&marks, None, &mut meanings)?
+        {
+            return Ok(Err(failure));
+        }
+        let (mut chosen, mut groups, mut roles) = (Vec::new(), Vec::new(), FxHashMap::default());
+        for site in &candidates {
+            let group = match (branches(tree, site), resolver.role(site, &meanings)?) {
+                (Some(branches), _) => branches,
+                (None, None) => continue,
+                (None, Some(role)) => {
+                    roles.insert(site.node, role);
+                    let skipped = usize::from(matches!(tree[site.node].form, Form::Application(_)));
+                    let operands = tree.children(site.node).into_iter().skip(skipped).map(|(node, _)| node);
+                    operands.chain([site.node]).map(Wrap::Marked).collect()
+                }
+            };
+            chosen.push(site);
+            groups.push(group);
+        }
+        if chosen.is_empty() && (marks.is_empty() || !meanings.is_empty()) {
+            return Ok(Ok(edits));
+        }
+
+        // Then the operands, and whether Coq sees the same subterms as our parser.
+        let confirmed = match resolver.prober.print(&[])? {
+            Ok(plain) => resolver.prober.sift(&groups, Some(&plain), &mut meanings)?,
+            Err(failure) => Err(failure),
+        };
+        let confirmed = match confirmed {
+            Ok(confirmed) => confirmed,
+            Err(failure) => return Ok(Err(failure)),
+        };
+        for (site, _) in chosen.into_iter().zip(confirmed).filter(|(_, confirmed)| *confirmed) {
+            let arguments = meanings.get(&site.node).map_or(&[][..], |meaning| &meaning.arguments);
+            let meaning = Meaning { text, tree, site, roles: &roles, arguments };
+            edits.extend(rules::for_site(&meaning, resolver)?);
+        }
+        Ok(Ok(edits))
+    }
+
+    fn is_candidate(&mut self, resolver: &mut Resolver, site: &Site) -> Result<bool> {
+        let Prober { text, tree, .. } = resolver.prober;
+        let node = &tree[site.node];
+        let head = match &node.form {
+            Form::Name => node,
+            Form::Application(parts) if matches!(tree[parts[0]].form, Form::Name) => &tree[parts[0]],
+            Form::Number => return Ok(&text[node.span.clone()] == b"0"),
+            Form::If { .. } => return Ok(true),
+            Form::Match { branches, .. } => return Ok(branches.len() > 1),
+            Form::Notation { tokens, operands } => {
+                return Ok(node.binds.is_empty() && operands.len() <= 2 && name_at(text, &tokens[0]) != "->");
+            }
+            _ => return Ok(false),
+        };
+        let name = name_at(text, &head.span);
+        if site.scope.binds(name, true) || self.plain_names.contains(name) {
+            return Ok(false);
+        }
+        let matters = match resolver.locate(name)? {
+            Located::Abbreviation => true,
+            Located::Constant(full) | Located::Constructor(full) => role(&full).is_some(),
+            Located::Other => false,
+        };
+        self.plain_names.extend((!matters).then(|| name.to_owned()));
+        Ok(matters)
+    }
+}
+
+impl Resolver<'_> {
+    /// Whether a name in a pattern binds a variable.
+    pub fn is_variable(&mut self, name: &str) -> Result<bool> {
+        Ok(!matches!(self.locate(name)?, Located::Constructor(_) | Located::Abbreviation))
+    }
+
+    /// The shortest way to write the constant `wanted`, given as in [`role`], in this scope.
+    pub fn spell(&mut self, wanted: &str, scope: &Scope) -> Result<Option<String>> {
+        for name in [wanted.rsplit('.').next().unwrap_or(wanted), wanted] {
+            if self.full_name(name, scope)?.is_some_and(|full| short(&full) == Some(wanted)) {
+                return Ok(Some(name.to_owned()));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn is_abbreviation(&mut self, name: &str) -> Result<bool> {
+        Ok(self.locate(name)? == Located::Abbreviation)
+    }
+
+    fn role(&mut self, site: &Site, meanings: &Meanings) -> Result<Option<Role>> {
+        let Some(meaning) = meanings.get(&site.node) else { return Ok(None) };
+        let mut full = self.full_name(&meaning.head, &site.scope)?;
+        let is_literal = matches!(self.prober.tree[site.node].form, Form::Number);
+        let wraps = full.as_deref().and_then(short).is_some_and(|name| NUMBER_WRAPPERS.contains(&name));
+        if let (true, Some(inner)) = (is_literal && wraps, &meaning.inner) {
+            full = self.full_name(inner, &site.scope)?;
+        }
+        Ok(full.as_deref().and_then(role))
+    }
+
+    fn full_name(&mut self, name: &str, scope: &Scope) -> Result<Option<String>> {
+        Ok(match self.locate(name)? {
+            Located::Constant(full) if !scope.binds(name, false) => Some(full),
+            Located::Constructor(full) if !scope.binds(name, true) => Some(full),
+            _ => None,
+        })
+    }
+
+    fn locate(&mut self, name: &str) -> Result<Located> {
+        if !self.located.contains_key(name) {
+            self.located.insert(name.to_owned(), self.prober.repl.locate(name, self.prober.cancel)?);
+        }
+        Ok(self.located[name].clone())
+    }
+}
+
+/// For an `if` or a `match`, the bodies that its operator moves.
+fn branches(tree: &Tree, site: &Site) -> Option<Vec<Wrap>> {
+    let bodies = match &tree[site.node].form {
+        Form::If { then, otherwise, .. } => [*then, *otherwise],
+        Form::Match { branches, .. } => [branches[0].body, branches[1].body],
+        _ => return None,
+    };
+    Some(bodies.map(Wrap::Parenthesised).to_vec())
+}
+
+/// Drops an edit that gives the original, or what an earlier operator gives.
+fn distinct(mut edits: Vec<Edit>, text: &[u8]) -> Vec<Edit> {
+    let outcome =
+        |text: &[u8]| crate::digest::Digest::of(crate::syntax::words(text).map(|it| it.text).collect::<Vec<_>>());
+    let mut seen = FxHashSet::from_iter([outcome(text)]);
+    edits.sort_by_key(|edit| edit.operator);
+    edits.retain(|edit| seen.insert(outcome(&edit.apply(text))));
+    edits.sort_by_key(|edit| edit.span.start);
+    edits
+}

@@ -1,0 +1,213 @@
+//! Asks Coq what subterms mean. Each is wrapped in a `let` that changes nothing, the definition is
+//! printed without notations, and the head that follows each `let` is read off.
+
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+
+use crate::error::Result;
+use crate::process::Cancel;
+use crate::prover::{Failure, Repl, Reply};
+use crate::syntax::{Command, NodeId, Tree, Word, WordKind, words};
+
+const MARK: &str = "mutants_mark_";
+/// Given to an instance that has no name.
+const BORROWED_NAME: &str = "mutants_probe";
+
+pub(super) struct Prober<'a> {
+    pub repl: &'a mut Repl,
+    pub text: &'a [u8],
+    pub command: &'a Command,
+    pub tree: &'a Tree,
+    pub cpu_limit: Duration,
+    pub cancel: &'a Cancel,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Wrap {
+    Marked(NodeId),
+    Parenthesised(NodeId),
+}
+
+/// A marked subterm, as Coq elaborated it.
+#[derive(Clone, Debug)]
+pub(super) struct Elaborated {
+    /// The shortest name for it.
+    pub head: String,
+    /// For each explicit argument, the marked subterm that it is.
+    pub arguments: Vec<Option<NodeId>>,
+    /// The first name in the first argument.
+    pub inner: Option<String>,
+}
+
+pub(super) type Meanings = FxHashMap<NodeId, Elaborated>;
+
+impl Prober<'_> {
+    /// Sets how Coq prints. The caller goes back to the state before this.
+    pub fn prepare(&mut self) -> Result<()> {
+        let printing = [
+            "Unset Printing Notations.",
+            "Set Printing Raw Literals.",
+            "Unset Printing Coercions.",
+            "Unset Printing All.",
+            "Set Printing Depth 1000000.",
+            "Set Printing Width 1000000.",
+        ];
+        let program = ["Local Obligation Tactic := idtac.", "Unset Silent."];
+        for sentence in printing.iter().chain(program.iter().filter(|_| self.command.program)) {
+            // An option that this version lacks only makes the output longer.
+            let _ = self.send(sentence)?;
+        }
+        Ok(())
+    }
+
+    /// The elaborated definition, with `wraps` applied.
+    pub fn print(&mut self, wraps: &[Wrap]) -> Result<Reply<String>> {
+        let before = self.repl.state();
+        let reply = self.repl.send(&self.wrapped(wraps), self.cpu_limit, self.cancel)?;
+        let reply = match reply {
+            Ok(announced) => Ok(self.print_constants(announced)?),
+            Err(failure) => Err(failure),
+        };
+        Ok(self.repl.back_to(before).and(reply))
+    }
+
+    /// Tries all `groups` at once, and halves them wherever that fails, so that one subterm
+    /// which cannot be wrapped does not hide the others. Returns the groups that passed.
+    /// With `plain`, the output without wraps, a group passes only if it changes nothing.
+    pub fn sift(
+        &mut self,
+        groups: &[Vec<Wrap>],
+        plain: Option<&str>,
+        meanings: &mut Meanings,
+    ) -> Result<Reply<Vec<bool>>> {
+        let printed = match self.print(&groups.concat())? {
+            Err(Failure::Lost(cause)) => return Ok(Err(Failure::Lost(cause))),
+            printed => printed.ok(),
+        };
+        let is_same = |printed: &str| plain.is_none_or(|plain| skeleton(plain).eq(skeleton(printed)));
+        let passed = match (printed, groups) {
+            (Some(printed), _) if is_same(&printed) => {
+                meanings.extend(read_marks(&printed));
+                true
+            }
+            // A `let` can change what Coq infers around it. Parentheses cannot.
+            (Some(printed), [group]) => {
+                meanings.extend(read_marks(&printed));
+                let parenthesised: Vec<Wrap> = group.iter().map(|wrap| Wrap::Parenthesised(wrap.node())).collect();
+                self.print(&parenthesised)?.is_ok_and(|printed| is_same(&printed))
+            }
+            (None, [_]) | (_, []) => false,
+            _ => {
+                let (left, right) = groups.split_at(groups.len() / 2);
+                let (left, right) = (self.sift(left, plain, meanings)?, self.sift(right, plain, meanings)?);
+                return Ok(left.and_then(|left| Ok([left, right?].concat())));
+            }
+        };
+        Ok(Ok(vec![passed; groups.len()]))
+    }
+
+    fn print_constants(&mut self, mut announced: String) -> Result<String> {
+        let own = self.command.names.first().map_or(BORROWED_NAME, |name| &name.text);
+        let mut names = vec![own.to_owned()];
+        if self.command.program {
+            announced += &self.send("Admit Obligations.")?.unwrap_or_default();
+            let defined = announced.lines().filter_map(|line| line.trim().strip_suffix(" is defined"));
+            let is_body =
+                |name: &&str| name.starts_with(own) && ["_func", "_clause"].iter().any(|part| name.contains(part));
+            names.extend(defined.filter(is_body).map(str::to_owned));
+        }
+        if self.command.keyword == "Function" {
+            names.push(format!("{own}_F"));
+        }
+        if self.command.keyword == "Equations" {
+            names.extend(self.command.names.iter().skip(1).map(|name| name.text.clone()));
+        }
+        let mut printed = String::new();
+        for name in names {
+            printed += &self.send(&format!("Print {name}."))?.unwrap_or_default();
+        }
+        Ok(printed)
+    }
+
+    fn wrapped(&self, wraps: &[Wrap]) -> Vec<u8> {
+        let mut wraps = wraps.to_vec();
+        wraps.sort_unstable();
+        wraps.dedup();
+        // At one offset, closings come first, then the openings of longer subterms.
+        let mut insertions: Vec<(usize, Option<std::cmp::Reverse<usize>>, String)> = Vec::new();
+        for wrap in wraps {
+            let span = &self.tree[wrap.node()].span;
+            let opening = match wrap {
+                Wrap::Marked(node) => format!(" (let {MARK}{node}_ := Prop in "),
+                Wrap::Parenthesised(_) => " ( ".to_owned(),
+            };
+            insertions
+                .extend([(span.start, Some(std::cmp::Reverse(span.end)), opening), (span.end, None, " ) ".to_owned())]);
+        }
+        if self.command.names.is_empty() {
+            insertions.push((self.command.keyword_end, None, format!(" {BORROWED_NAME} ")));
+        }
+        insertions.sort();
+        let (mut text, mut copied) = (Vec::new(), 0);
+        for (at, _, insertion) in insertions {
+            text.extend([&self.text[copied..at], insertion.as_bytes()].concat());
+            copied = at;
+        }
+        [&text, &self.text[copied..]].concat()
+    }
+
+    fn send(&mut self, sentence: &str) -> Result<Reply<String>> {
+        self.repl.send(sentence.as_bytes(), self.cpu_limit, self.cancel)
+    }
+}
+
+impl Wrap {
+    fn node(self) -> NodeId {
+        let (Self::Marked(node) | Self::Parenthesised(node)) = self;
+        node
+    }
+}
+
+/// The words of a printed term, without marks and parentheses. In prefix form, those still
+/// determine the term.
+fn skeleton(printed: &str) -> impl Iterator<Item = &[u8]> {
+    let mut in_mark = false;
+    let kept = move |word: &Word| {
+        let was_in_mark = in_mark || mark(word).is_some();
+        in_mark = was_in_mark && !word.is("in");
+        !was_in_mark && !matches!(word.text, b"(" | b")" | b"let")
+    };
+    words(printed.as_bytes()).filter(kept).map(|word| word.text)
+}
+
+fn read_marks(printed: &str) -> Meanings {
+    let all: Vec<Word> = words(printed.as_bytes()).collect();
+    let marked = all.iter().enumerate().filter_map(|(index, word)| Some((mark(word)?, &all[index..])));
+    marked.filter_map(|(node, rest)| Some((node, elaborated(rest)?))).collect()
+}
+
+/// `rest` starts at a mark's name.
+fn elaborated(rest: &[Word]) -> Option<Elaborated> {
+    let depth = rest[0].depth;
+    let mut term =
+        rest.iter().enumerate().skip_while(|(_, word)| !word.is("in")).skip(1).skip_while(|(_, word)| word.is("@"));
+    let (start, head) = term.next().filter(|(_, head)| head.kind == WordKind::Name)?;
+    let mut arguments = Vec::new();
+    for (index, word) in term.take_while(|(_, word)| word.depth >= depth).filter(|(_, word)| word.depth == depth) {
+        match word.text {
+            b"(" => arguments.push(rest.get(index + 2).and_then(mark)),
+            b")" => {}
+            b"in" | b"then" | b"else" | b"with" | b"as" | b"return" | b"for" | b"Arguments" => break,
+            _ if word.kind == WordKind::Name => arguments.push(None),
+            _ => break,
+        }
+    }
+    let inner = rest[start + 1..].iter().find(|word| word.kind == WordKind::Name).filter(|_| !arguments.is_empty());
+    Some(Elaborated { head: head.as_str().to_owned(), arguments, inner: inner.map(|word| word.as_str().to_owned()) })
+}
+
+fn mark(word: &Word) -> Option<NodeId> {
+    // Coq renames a mark that is copied inside itself by appending to it, hence the end sign.
+    word.as_str().strip_prefix(MARK)?.split_once('_')?.0.parse().ok()
+}

@@ -1,0 +1,53 @@
+//! The constants that operators know, by what they are and not by how a file spells them.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    True,
+    False,
+    Nil,
+    Cons,
+    Append,
+    /// With the constants whose application is one.
+    Zero(&'static [&'static str]),
+    /// With the zero of its type, if it has one.
+    Successor(Option<&'static str>),
+    /// With the subtraction of its type.
+    Plus(&'static str),
+}
+
+const LIBRARIES: [&str; 4] = ["Coq", "Corelib", "Stdlib", "mathcomp"];
+
+/// Only the last two parts of a name count, since the files between them moved in Rocq 9.
+pub(super) fn role(full_name: &str) -> Option<Role> {
+    Some(match short(full_name)? {
+        "Datatypes.true" => Role::True,
+        "Datatypes.false" => Role::False,
+        "Datatypes.nil" => Role::Nil,
+        "Datatypes.cons" => Role::Cons,
+        "Datatypes.app" | "seq.cat" => Role::Append,
+        "Datatypes.O" => Role::Zero(&["Datatypes.S", "Datatypes.O"]),
+        "BinNums.N0" => Role::Zero(&["BinNums.Npos", "BinNums.xH"]),
+        "BinNums.Z0" => Role::Zero(&["BinNums.Zpos", "BinNums.xH"]),
+        "RbaseSymbolsImpl.R0" => Role::Zero(&["RbaseSymbolsImpl.R1"]),
+        "Datatypes.S" | "Nat.succ" => Role::Successor(Some("Datatypes.O")),
+        "N.succ" => Role::Successor(Some("BinNums.N0")),
+        "Z.succ" => Role::Successor(Some("BinNums.Z0")),
+        "Pos.succ" => Role::Successor(None),
+        "Nat.add" => Role::Plus("Nat.sub"),
+        "ssrnat.addn" => Role::Plus("ssrnat.subn"),
+        "N.add" => Role::Plus("N.sub"),
+        "Z.add" => Role::Plus("Z.sub"),
+        "Pos.add" => Role::Plus("Pos.sub"),
+        "QArith_base.Qplus" => Role::Plus("QArith_base.Qminus"),
+        "Qcanon.Qcplus" => Role::Plus("Qcanon.Qcminus"),
+        "RbaseSymbolsImpl.Rplus" => Role::Plus("Rdefinitions.Rminus"),
+        _ => return None,
+    })
+}
+
+/// The last two parts of a name from the standard library or MathComp.
+pub(super) fn short(full_name: &str) -> Option<&str> {
+    let (library, _) = full_name.split_once('.')?;
+    let (cut, _) = full_name.rmatch_indices('.').nth(1)?;
+    LIBRARIES.contains(&library).then(|| &full_name[cut + 1..])
+}

@@ -1,0 +1,40 @@
+//! Reads `(* mutants: skip CODES REASON *)`.
+
+use super::Operator;
+use crate::syntax::Document;
+
+/// The reason, if a comment before the definition `item`, or before the line of `offset` inside
+/// it, leaves this operator out.
+pub fn skip_reason(document: &Document, item: usize, operator: Operator, offset: usize) -> Option<String> {
+    let source = &document.source;
+    let first = document.items[item].sentences.start;
+    let statement = &document.sentences[first].span;
+    let gap_start = first.checked_sub(1).map_or(0, |previous| document.sentences[previous].span.end);
+    let comments = &document.comments[document.comments.partition_point(|comment| comment.start < gap_start)..];
+    comments.iter().enumerate().take_while(|(_, comment)| comment.end <= offset).find_map(|(index, comment)| {
+        let (operators, reason) = directive(&source.slice(comment.start + 2..comment.end - 2))?;
+        let blanks = |at: usize| at + source.bytes()[at..].iter().take_while(|byte| byte.is_ascii_whitespace()).count();
+        let code = comments[index + 1..]
+            .iter()
+            .fold(blanks(comment.end), |at, next| if next.start == at { blanks(next.end) } else { at });
+        let reaches = comment.end <= statement.start || source.line(code) == source.line(offset);
+        (reaches && (operators.is_empty() || operators.contains(&operator))).then_some(reason)
+    })
+}
+
+/// No operators stands for all of them.
+fn directive(comment: &str) -> Option<(Vec<Operator>, String)> {
+    let mut fields = comment.trim().strip_prefix("mutants:")?.split_whitespace().peekable();
+    fields.next().filter(|&verb| verb == "skip")?;
+    let mut operators = Vec::new();
+    let codes = |field: &str| {
+        let listed = field.split_terminator(',');
+        listed.map(|code| Operator::ALL.iter().copied().find(|it| it.code() == code)).collect::<Option<Vec<_>>>()
+    };
+    while let Some(listed) = fields.peek().and_then(|field| codes(field)) {
+        operators.extend(listed);
+        fields.next();
+    }
+    let reason = fields.collect::<Vec<_>>().join(" ");
+    Some((operators, if reason.is_empty() { "skipped by a comment".to_owned() } else { reason }))
+}

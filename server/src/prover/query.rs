@@ -1,0 +1,51 @@
+//! Questions about the state that a REPL is in.
+
+use std::time::Duration;
+
+use super::{Repl, Reply};
+use crate::error::Result;
+use crate::process::Cancel;
+use crate::syntax::Grammar;
+
+const QUERY_LIMIT: Duration = Duration::from_secs(30);
+
+/// What a name stands for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Located {
+    /// With its full name.
+    Constant(String),
+    Constructor(String),
+    Abbreviation,
+    Other,
+}
+
+impl Repl {
+    pub fn grammar(&mut self, cancel: &Cancel) -> Result<Reply<Grammar>> {
+        Ok(self.send(b"Print Grammar constr.", QUERY_LIMIT, cancel)?.map(|printed| Grammar::read(&printed)))
+    }
+
+    pub fn locate(&mut self, name: &str, cancel: &Cancel) -> Result<Located> {
+        let printed = self.send(format!("Locate Term {name}.").as_bytes(), QUERY_LIMIT, cancel)?.unwrap_or_default();
+        let fields: Vec<&str> = printed.split_whitespace().take(4).collect();
+        Ok(match fields[..] {
+            // Coq also lists what the name would mean if it were qualified further.
+            [_, _, "(shorter", ..] if !reaches(&printed, name) => Located::Other,
+            ["Constant", full, ..] => Located::Constant(full.to_owned()),
+            ["Constructor", full, ..] => Located::Constructor(full.to_owned()),
+            ["Notation" | "Abbreviation", ..] => Located::Abbreviation,
+            _ => Located::Other,
+        })
+    }
+
+    /// The REPL accepts open obligations that `coqc` rejects at the end of the file.
+    pub fn open_obligations(&mut self, cancel: &Cancel) -> Result<Reply<Option<String>>> {
+        let reply = self.send(b"Obligations.", QUERY_LIMIT, cancel)?;
+        Ok(reply.map(|printed| Some(printed.trim().to_owned()).filter(|text| text.contains("Obligation"))))
+    }
+}
+
+/// Whether `name` is at least as qualified as the shortest name of the first answer.
+fn reaches(printed: &str, name: &str) -> bool {
+    let mut after = printed.split_whitespace().skip_while(|&field| field != "is").skip(1);
+    after.next().is_some_and(|shortest| name.ends_with(shortest.trim_end_matches(')')))
+}
