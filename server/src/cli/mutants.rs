@@ -6,6 +6,7 @@ use super::exit::Exit;
 use super::output::{self, Destination};
 use super::publish::{self, Publisher, ReportOptions};
 use super::workspace::Workspace;
+use crate::digest::Digest;
 use crate::engine::{Mode, Request, Shard};
 use crate::error::{Error, Result};
 use crate::mutate::{Operator, OperatorSet};
@@ -148,15 +149,17 @@ fn fingerprint(Workspace { project, .. }: &Workspace, request: &Request) -> Stri
     let settings = &request.settings;
     let definitions =
         [&settings.include_definitions, &settings.exclude_definitions].map(|globs| Vec::from(globs.clone()));
-    let asked = (&request.files, request.mode == Mode::List, definitions, settings.timeout, settings.timeout_factor);
-    let mut digest = blake3::Hasher::new();
-    digest.update(format!("{asked:?}").as_bytes());
-    for file in &project.files {
+    let asked = (
+        &request.files,
+        request.mode == Mode::List,
+        definitions,
+        [settings.timeout, settings.timeout_factor].map(f64::to_bits),
+    );
+    let files = project.files.iter().map(|file| {
         let flags: Vec<_> = file.flags.iter().filter(|flag| Path::new(flag).is_relative()).collect();
-        let text = std::fs::read(&file.origin).ok().map(|bytes| blake3::hash(&bytes));
-        digest.update(format!("{:?}", (&file.path, flags, text)).as_bytes());
-    }
-    digest.finalize().to_string()
+        Digest::of((&file.path, flags, std::fs::read(&file.origin).ok()))
+    });
+    Digest::of((asked, files.collect::<Vec<_>>())).to_string()
 }
 
 fn parse_shard(text: &str) -> std::result::Result<Shard, &'static str> {

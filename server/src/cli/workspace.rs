@@ -35,6 +35,7 @@ impl Workspace {
         let settings = Settings::load(&project.root, &Value::Null)?;
         let files = select(&project, &settings, &paths)?;
         let cancel = Cancel::on_termination().at("signal handlers")?;
+        tracing::info!(root = %project.root.display(), files = files.len(), "opened the project");
         Ok(Self { toolchain, project, settings, files, cancel })
     }
 

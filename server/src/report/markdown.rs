@@ -4,7 +4,7 @@ use super::summary::{COLUMNS, Table};
 use super::wording::{self, printable};
 use super::{Entry, Report};
 
-/// Four sections of this many bytes fit in a comment on GitHub, which takes 65,536 characters.
+/// In bytes. Three short sections and a long one fit in a comment on GitHub, which takes 65,536 characters.
 const SHORT_SECTION: usize = 8_000;
 const LONG_SECTION: usize = 40_000;
 
@@ -15,6 +15,18 @@ pub fn write(report: &Report) -> String {
     text += &section("### Not checked\n\n", remarks, SHORT_SECTION);
     text += &section("### Live mutants\n", report.live().map(mutant), LONG_SECTION);
     text + &report.tables().iter().map(table).collect::<String>()
+}
+
+/// `text` as a code span, whatever it holds.
+pub fn code(text: &str) -> String {
+    let fence = fence(text, 1);
+    let padding = if text.contains('`') { " " } else { "" };
+    format!("{fence}{padding}{}{padding}{fence}", printable(text))
+}
+
+/// More backticks in a row than `text` has.
+pub fn fence(text: &str, least: usize) -> String {
+    "`".repeat(text.split(|c| c != '`').map(|run| run.len() + 1).fold(least, usize::max))
 }
 
 fn mutant(entry: Entry) -> String {
@@ -50,15 +62,4 @@ fn section(heading: &str, parts: impl Iterator<Item = String>, room: usize) -> S
         (_, 0) => format!("{heading}{}\n", kept.concat()),
         (_, more) => format!("{heading}{}\nThe HTML report has {more} more.\n\n", kept.concat()),
     }
-}
-
-fn code(text: &str) -> String {
-    let fence = fence(text, 1);
-    let padding = if text.contains('`') { " " } else { "" };
-    format!("{fence}{padding}{}{padding}{fence}", printable(text))
-}
-
-/// More backticks in a row than `text` has.
-fn fence(text: &str, least: usize) -> String {
-    "`".repeat(text.split(|c| c != '`').map(|run| run.len() + 1).fold(least, usize::max))
 }

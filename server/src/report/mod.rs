@@ -3,7 +3,7 @@
 mod github;
 mod html;
 mod json;
-mod markdown;
+pub mod markdown;
 mod merge;
 mod sarif;
 mod summary;

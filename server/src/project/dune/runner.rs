@@ -6,6 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use bstr::ByteSlice;
 
+use crate::digest::Digest;
 use crate::error::{AtPath, Error, Result};
 use crate::process::{Cancel, Invocation, Launcher, Priority};
 use crate::project::{cache, find_program};
@@ -39,8 +40,8 @@ impl Dune {
     pub fn new(root: &Path, toolchain: &Toolchain) -> Result<Self> {
         let program = find_program("dune", "a dune project")?;
         let cache_folder = cache::cache_folder()?;
-        let name = blake3::hash(format!("{:?}", (root, toolchain)).as_bytes()).to_hex();
-        let folder = cache_folder.join("dune").join(&name[..16]);
+        let name = Digest::of((root, &toolchain.program, &toolchain.library));
+        let folder = cache_folder.join("dune").join(name.to_string());
         cache::create_private(&folder)?;
         let turn = File::create(folder.join(LOCK)).at(&folder)?;
         turn.lock().and_then(|()| turn.set_modified(SystemTime::now())).at(&folder)?;
