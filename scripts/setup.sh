@@ -71,3 +71,26 @@ need_rust() {
     RUSTUP_INIT_SKIP_PATH_CHECK=yes sh -s -- -y --no-modify-path --profile minimal -c clippy -c rustfmt >&2
   hash -r
 }
+
+need_micromamba() {
+  local platform folder=$repository/.tools/micromamba/bin
+  PATH=$PATH:$folder
+  have micromamba && return
+  case $(uname -sm) in
+    "Linux x86_64") platform=linux-64 ;;
+    "Linux aarch64") platform=linux-aarch64 ;;
+    *) fail "Install micromamba, and try again." ;;
+  esac
+  need_packages ca-certificates curl
+  curl --proto =https -fsSL --create-dirs -o "$folder/download" \
+    "https://github.com/mamba-org/micromamba-releases/releases/latest/download/micromamba-$platform"
+  chmod +x "$folder/download"
+  mv "$folder/download" "$folder/micromamba"
+}
+
+# Puts a package's programs first on the PATH.
+need_from_conda_forge() {
+  local folder=$repository/.tools/$1
+  [[ -d $folder/bin ]] || micromamba create -q -y -p "$folder" --override-channels -c conda-forge "$1"
+  PATH=$folder/bin:$PATH
+}
