@@ -1,0 +1,71 @@
+//! Bad input gets its cause and its exit status.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use rocq_mutants_tests::{Output, Sandbox, binary, read_tree};
+
+use crate::{assert_says, run, two_files};
+
+#[test]
+fn bad_usage_or_set_up_exits_with_1_and_names_the_cause() {
+    let sandbox = two_files();
+    sandbox.write("src/Unlisted.v", "");
+    let faults = [
+        ("rnu", "'run'"),
+        ("run --shard 3/2", "K from 1 to N"),
+        ("run --shard 0/2", "K from 1 to N"),
+        ("run --jobs 0", "--jobs"),
+        ("run --fail-under 101", "from 0 to 100"),
+        ("run --operators XYZ", "`XYZ` is not an operator"),
+        ("run --coqbin src", "Coq was not found"),
+        ("run Gone.v", "Gone.v: No such file"),
+        ("run src/Unlisted.v", "lists no Coq file there"),
+        ("run --output gone/report.json", "gone/report.json"),
+        ("run --output src", "is a folder"),
+        ("run --since HEAD", "needs a git repository"),
+        ("merge _CoqProject", "_CoqProject: not a JSON report"),
+    ];
+    for (arguments, cause) in faults {
+        let output = run(&sandbox, arguments, 1);
+        assert_says(&output.stderr, cause);
+        assert_eq!(output.stdout, "");
+    }
+    assert_says(&run(&Sandbox::with_files(&[]), "run", 1).stderr, "no Coq project");
+}
+
+#[test]
+fn a_project_that_does_not_build_exits_with_4_and_leaves_the_old_report() {
+    let sandbox = Sandbox::with_files(&[("A.v", "Definition a := true.\nCheck absent.\n"), ("old.json", "old")]);
+    let before = read_tree(&sandbox.root);
+    let message = run(&sandbox, "run --output old.json", 4).stderr;
+    for part in ["A.v", "line 2", "absent was not found"] {
+        assert_says(&message, part);
+    }
+    assert_eq!(read_tree(&sandbox.root), before);
+}
+
+#[test]
+fn a_report_that_cannot_be_written_whole_is_not_written() {
+    let sandbox = two_files();
+    run(&sandbox, "run --output whole.json", 2);
+    sandbox.write("old.html", "old");
+    let before = read_tree(&sandbox.root);
+    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" merge whole.json --output old.html";
+    let output = Output::of(Command::new("sh").args(["-c", script]).arg(binary()).current_dir(&sandbox.root));
+    assert_eq!(output.code, 1);
+    assert_says(&output.stderr, "old.html: File too large");
+    assert_eq!(read_tree(&sandbox.root), before);
+}
+
+#[test]
+fn ctrl_c_exits_with_130() {
+    let sandbox = Sandbox::with_files(&[("A.v", "Definition a := true.\nGoal a = a. do 2000000000 idtac. auto. Qed.")]);
+    let mut command = sandbox.command(&["run"]);
+    let mut child = command.env("ROCQ_MUTANTS_LOG", "info").stderr(Stdio::piped()).spawn().unwrap();
+    let mut log = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(log.any(|line| line.contains("opened the project")));
+    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    assert_eq!(log.last().unwrap(), "error: interrupted");
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+}

@@ -1,0 +1,79 @@
+//! Projects that real dune describes.
+
+use rocq_mutants::prover::Toolchain;
+use rocq_mutants_tests::{Sandbox, read_tree};
+
+use crate::{DEFINITION, specification, verdicts};
+
+/// Written for Coq, and translated to the stanzas that dune has for Rocq if that is the toolchain.
+fn dune_project(files: &[(&str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::with_files(&[("dune-project", "(lang dune 2.8)\n(using coq 0.3)\n")]);
+    let is_rocq = is_rocq();
+    if is_rocq {
+        sandbox.write("dune-project", "(lang dune 3.21)\n(using rocq 0.11)\n");
+    }
+    for (path, text) in files {
+        sandbox.write(path, text.replace("(coq.", if is_rocq { "(rocq." } else { "(coq." }));
+    }
+    sandbox
+}
+
+#[test]
+fn theories_flags_subfolders_and_generated_files_are_as_dune_says_and_the_tree_stays_untouched() {
+    let theory = "(include_subdirs qualified)
+        (coq.theory (name A) (flags :standard -impredicative-set))
+        (rule (mode promote) (action (with-stdout-to Made.v (echo \"Definition made := true.\"))))";
+    let sandbox = dune_project(&[
+        ("_CoqProject", "-R _build/default/a A"),
+        ("_build/.lock", "1"),
+        ("a/dune", theory),
+        ("a/deep/X.v", &format!("Require Import A.Made.\nCheck (forall T : Set, T) : Set.\n{DEFINITION}")),
+        ("b-c/dune", "(coq.theory (name B) (theories A) (modules :standard \\ Broken) (flags -impredicative-set))"),
+        ("b-c/Spec.v", &specification("Require Import A.deep.X.")),
+        ("b-c/Broken.v", "nonsense"),
+        ("tool/dune", "(executable (name main) (libraries not-installed))"),
+        ("tool/main.ml", ""),
+    ]);
+    let user_lock = std::fs::File::open(sandbox.root.join("_build/.lock")).unwrap();
+    user_lock.lock().unwrap();
+    let before = read_tree(&sandbox.root);
+    assert_eq!(verdicts(&sandbox, &[]), ["a/deep/X.v Killed"]);
+    assert_eq!(read_tree(&sandbox.root), before);
+}
+
+#[test]
+fn a_theory_can_be_at_the_root_and_clean_removes_its_build_folder() {
+    let sandbox = dune_project(&[("dune", "(coq.theory (name T))"), ("A.v", DEFINITION)]);
+    assert_eq!(verdicts(&sandbox, &["A.v"]), ["A.v NoCoverage"]);
+    let builds = || std::fs::read_dir(sandbox.cache().join("dune")).unwrap().count();
+    assert_eq!((builds(), sandbox.run(&["clean"]).code, builds()), (1, 0, 0));
+}
+
+#[test]
+fn dunes_own_complaint_reaches_the_user() {
+    let output = dune_project(&[("dune", "(coq.theory (name T) (theories Absent))"), ("A.v", "")]).run(&["run"]);
+    assert!(output.code == 4 && output.stderr.contains("Absent"), "{}", output.stderr);
+}
+
+#[test]
+fn dune_builds_the_projects_plugin() {
+    let field = if is_rocq() { "plugins" } else { "libraries" };
+    let sandbox = dune_project(&[
+        ("mine.opam", ""),
+        ("ml/dune", "(library (name mine) (public_name mine.plugin))"),
+        ("ml/mine.ml", ""),
+        ("src/dune", &format!("(coq.theory (name T) ({field} mine.plugin))")),
+        (
+            "src/A.v",
+            &specification(&format!(
+                "Declare ML Module \"{}mine.plugin\".\n{DEFINITION}",
+                if is_rocq() { "" } else { "mine:" }
+            )),
+        ),
+    ]);
+    assert_eq!(verdicts(&sandbox, &[]), ["src/A.v Killed"]);
+}
+
+fn is_rocq() -> bool {
+    Toolchain::find(None).unwrap().version.major >= 9
+}
