@@ -62,6 +62,7 @@ fn dune_builds_the_projects_plugin() {
         ("mine.opam", ""),
         ("ml/dune", "(library (name mine) (public_name mine.plugin))"),
         ("ml/mine.ml", ""),
+        ("ml/mine.mlpack", ""),
         ("src/dune", &format!("(coq.theory (name T) ({field} mine.plugin))")),
         (
             "src/A.v",

@@ -10,6 +10,7 @@ use bstr::ByteSlice;
 use parking_lot::Mutex;
 use path_clean::PathClean;
 
+use super::flags::LoadPath;
 use super::{FileRole, Project, ProjectFile, SupportFile, flags, tree};
 use crate::error::{Error, Result};
 use crate::prover::Toolchain;
@@ -49,28 +50,20 @@ pub fn load(root: &Path, toolchain: &Toolchain) -> Result<Project> {
         return Ok(project.clone());
     }
     let dune = Dune::new(root, toolchain)?;
-    let compilations = rules::compilations(&dune.rules(&survey.theory_folders())?)
+    let compilations = rules::compilations(&dune.rules(&survey.theory_folders())?, &dune.workspace())
         .map_err(|error| Error::Setup(format!("cannot read what `dune rules` printed: {error}")))?;
-    let mut project = assemble(root, &compilations, &survey.sources)?;
+    // Findlib finds the project's own plugins where dune installs them, inside the build folder.
+    let installed = dune.build_folder().join("install/default/lib");
+    let project = assemble(root, &compilations, &survey.sources, &installed)?;
 
     let origins = project.files.iter().map(|file| &file.origin).chain(project.support.iter().map(|file| &file.origin));
-    let mut generated: BTreeSet<_> =
-        origins.filter(|origin| origin.starts_with(dune.build_folder())).cloned().collect();
-    // Findlib finds the project's own plugins where dune installs them inside the build folder.
-    let installed = dune.build_folder().join("install/default/lib");
-    generated.extend(
-        compilations.iter().flat_map(|call| &call.inputs).filter(|input| input.starts_with(&installed)).cloned(),
-    );
-    if generated.is_empty() {
+    let generated = origins.filter(|origin| origin.starts_with(dune.build_folder()));
+    let plugins = compilations.iter().flat_map(|call| &call.inputs).filter(|input| input.starts_with(&installed));
+    let targets: BTreeSet<_> = generated.chain(plugins).collect();
+    if targets.is_empty() {
         ANSWERS.lock().insert(root.to_owned(), (survey, project.clone()));
-        return Ok(project);
-    }
-    dune.build(generated.iter())?;
-    if installed.is_dir() {
-        for file in &mut project.files {
-            file.flags = file.flags.iter().cloned().chain(["-I".into(), installed.to_string_lossy().into()]).collect();
-        }
-        project.external.push(installed);
+    } else {
+        dune.build(targets.into_iter())?;
     }
     Ok(project)
 }
@@ -99,7 +92,7 @@ impl Survey {
     }
 }
 
-fn assemble(root: &Path, compilations: &[Compilation], sources: &[PathBuf]) -> Result<Project> {
+fn assemble(root: &Path, compilations: &[Compilation], sources: &[PathBuf], installed: &Path) -> Result<Project> {
     let context = compilations.iter().map(|call| &call.folder).min_by_key(|folder| folder.components().count());
     let context = context.ok_or_else(|| Error::Setup(format!("dune compiles no Coq file in {}", root.display())))?;
     let origin = |path: &Path| Some(root.join(path)).filter(|own| own.is_file()).unwrap_or_else(|| context.join(path));
@@ -115,6 +108,9 @@ fn assemble(root: &Path, compilations: &[Compilation], sources: &[PathBuf]) -> R
             flags::screen(&call.options).map_err(|cause| Error::Setup(format!("{}: {cause}", path.display())))?;
         for named in flags.load_paths.iter_mut().map(|load_path| &mut load_path.folder).chain(&mut flags.preludes) {
             *named = place(named);
+        }
+        if flags.load_paths.iter().any(|load_path| load_path.name.is_none() && load_path.folder.is_relative()) {
+            flags.load_paths.push(LoadPath::plugins(&installed.to_string_lossy()));
         }
         folders.extend(flags.load_paths.iter().map(|load_path| load_path.folder.clone()));
         let inputs = call.inputs.iter().map(|input| place(input));

@@ -1,10 +1,11 @@
 //! Reads the compiler's calls out of what `dune rules` prints.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use bstr::ByteSlice;
 use lexpr::Value;
+use path_clean::PathClean;
 use regex::bytes::{Captures, Regex};
 
 /// One call of `coqc`.
@@ -14,17 +15,18 @@ pub struct Compilation {
     pub folder: PathBuf,
     pub options: Vec<String>,
     pub source: PathBuf,
-    /// What it reads from the build folder.
+    /// What it reads, by absolute path.
     pub inputs: Vec<PathBuf>,
 }
 
-pub fn compilations(answer: &[u8]) -> Result<Vec<Compilation>, lexpr::parse::Error> {
+/// `workspace` is where dune ran.
+pub fn compilations(answer: &[u8], workspace: &Path) -> Result<Vec<Compilation>, lexpr::parse::Error> {
     let text = as_scheme(answer);
     let mut parser = lexpr::Parser::from_str(&text);
-    parser.value_iter().filter_map(|rule| rule.map(|rule| compilation(&rule)).transpose()).collect()
+    parser.value_iter().filter_map(|rule| rule.map(|rule| compilation(&rule, workspace)).transpose()).collect()
 }
 
-fn compilation(rule: &Value) -> Option<Compilation> {
+fn compilation(rule: &Value, workspace: &Path) -> Option<Compilation> {
     let action = find_all(rule, "action").into_iter().next()?.first().copied()?;
     let call = find_all(action, "run").into_iter().next()?;
     let words: Vec<_> = call.iter().map(|word| word.as_str()).collect::<Option<_>>()?;
@@ -35,12 +37,15 @@ fn compilation(rule: &Value) -> Option<Compilation> {
     };
     let folder = find_all(action, "chdir").first()?.first()?.as_str()?;
     let dependencies = find_all(rule, "deps").into_iter().flatten();
-    let inputs = dependencies.flat_map(|dependency| find_all(dependency, "In_build_dir")).flatten();
+    let inputs = dependencies
+        .flat_map(|dependency| [find_all(dependency, "In_build_dir"), find_all(dependency, "External")])
+        .flatten()
+        .flatten();
     source.ends_with(".v").then(|| Compilation {
-        folder: folder.into(),
+        folder: workspace.join(folder),
         options: options.iter().map(ToString::to_string).collect(),
         source: source.into(),
-        inputs: inputs.filter_map(Value::as_str).map(PathBuf::from).collect(),
+        inputs: inputs.filter_map(Value::as_str).map(|input| workspace.join(input).clean()).collect(),
     })
 }
 
@@ -82,8 +87,8 @@ mod tests {
 
     #[test]
     fn a_dot_and_escaped_bytes_are_read_as_dune_means_them() {
-        let answer = br#"((deps ((File (In_build_dir "/\195\169 b/A.v")))) (targets (A.vo))
-            (action (chdir "/\195\169 b" (run /usr/bin/coqc -w -all -R . T A.v))))
+        let answer = br#"((deps ((File (In_build_dir "\195\169 b/A.v")))) (targets (A.vo))
+            (action (chdir "\195\169 b" (run /usr/bin/coqc -w -all -R . T A.v))))
             ((deps ()) (action (run coqdep -R . T A.v)))"#;
         let expected = Compilation {
             folder: "/é b".into(),
@@ -91,6 +96,6 @@ mod tests {
             source: "A.v".into(),
             inputs: vec!["/é b/A.v".into()],
         };
-        assert_eq!(compilations(answer).unwrap(), [expected]);
+        assert_eq!(compilations(answer, Path::new("/")).unwrap(), [expected]);
     }
 }

@@ -1,6 +1,10 @@
-//! Runs dune with a build folder of our own, so that the user's `_build` and its lock stay untouched.
+//! Runs dune in a folder of links to the project, so that the user's `_build` and its lock stay untouched.
+//! `--build-dir` would be simpler, but with it dune cannot find the project's own plugins.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -14,6 +18,7 @@ use crate::prover::Toolchain;
 
 /// A build folder that no run has used for this long is removed.
 const LIFETIME: Duration = Duration::from_secs(14 * 24 * 60 * 60);
+const BUILD: &str = "_build";
 const LOCK: &str = "rocq-mutants.lock";
 
 pub struct Dune {
@@ -52,9 +57,11 @@ impl Dune {
         let inherited = std::env::split_paths(&inherited).filter(|folder| folder.is_absolute());
         let path = std::env::join_paths(toolchain.program.parent().map(PathBuf::from).into_iter().chain(inherited));
         let path = path.map_err(|error| Error::Setup(format!("{}: {error}", toolchain.program.display())))?;
-        let program = Invocation::new(program).in_folder(root).env("PATH", path).env("DUNE_CACHE", "disabled");
+        let program = Invocation::new(program).env("PATH", path).env("DUNE_CACHE", "disabled");
         let folder = folder.canonicalize().at(&folder)?;
-        Ok(Self { program, launcher: Launcher::new(Some(&folder), Priority::Normal), folder, _turn: turn })
+        let dune = Self { program, launcher: Launcher::new(Some(&folder), Priority::Normal), folder, _turn: turn };
+        link_entries(root, &dune.workspace()).at(dune.workspace())?;
+        Ok(dune)
     }
 
     /// The rules for everything in and below `folders`, and for all that it needs.
@@ -67,20 +74,36 @@ impl Dune {
 
     /// `targets` are in the build folder.
     pub fn build<'a>(&self, targets: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
-        self.run("build", targets.cloned())
+        self.run("build", targets.filter_map(|target| pathdiff::diff_paths(target, self.workspace())))
+    }
+
+    pub fn workspace(&self) -> PathBuf {
+        self.folder.join("workspace")
     }
 
     pub fn build_folder(&self) -> PathBuf {
-        self.folder.join("build")
+        self.workspace().join(BUILD)
     }
 
     fn run(&self, command: &str, arguments: impl Iterator<Item = PathBuf>) -> Result<()> {
-        let options = [command, "--root", ".", "--disable-promotion", "--no-print-directory", "--build-dir"];
-        let invocation = self.program.clone().args(options).args([self.build_folder()]).args(arguments);
+        let options = [command, "--root", ".", "--build-dir", BUILD, "--disable-promotion", "--no-print-directory"];
+        let invocation = self.program.clone().in_folder(&self.workspace()).args(options).args(arguments);
         let finished = self.launcher.run(invocation, None, &Cancel::default())?;
         if finished.succeeded() {
             return Ok(());
         }
         Err(Error::Unbuildable(format!("`dune {command}` failed:\n{}", finished.stderr.trim().as_bstr())))
     }
+}
+
+/// Leaves in `workspace` its own build folder, and a link to each other entry of `root`.
+fn link_entries(root: &Path, workspace: &Path) -> io::Result<()> {
+    fs::create_dir_all(workspace)?;
+    let names = |folder| -> io::Result<BTreeSet<_>> {
+        let names = fs::read_dir(folder)?.flatten().map(|entry| entry.file_name());
+        Ok(names.filter(|name| name != BUILD).collect())
+    };
+    let (wanted, present) = (names(root)?, names(workspace)?);
+    present.difference(&wanted).try_for_each(|name| fs::remove_file(workspace.join(name)))?;
+    wanted.difference(&present).try_for_each(|name| symlink(root.join(name), workspace.join(name)))
 }
