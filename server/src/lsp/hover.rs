@@ -6,6 +6,7 @@ use super::capabilities::Editor;
 use super::summary;
 use super::view::{DefinitionView, FileView};
 use crate::engine::{MutantOutcome, Verdict};
+use crate::report::markdown;
 use crate::report::wording::{self, one_line};
 
 /// Longer code is cut short.
@@ -65,6 +66,7 @@ fn fate(definition: &DefinitionView, mutant: &MutantOutcome, markup: Markup) -> 
         Verdict::Timeout(killer) => format!("makes {} run out of time", markup.code(&killer.name)),
         Verdict::Underspecified | Verdict::Unspecified => format!("is {}", markup.strong("live")),
         Verdict::Invalid(_) => "is invalid".to_owned(),
+        Verdict::Skipped(reason) if reason.is_empty() => "is skipped".to_owned(),
         Verdict::Skipped(reason) => format!("is skipped: {}", markup.code(reason)),
         Verdict::Error(cause) => format!("is undecided: {}", markup.code(cause)),
     };
@@ -90,19 +92,11 @@ impl Markup {
 
     fn code(self, text: &str) -> String {
         let text = one_line(text);
-        let fence = if self.is_markdown { fence(&text, 1) } else { "`".to_owned() };
-        let padding = if text.contains('`') || text.is_empty() { " " } else { "" };
-        format!("{fence}{padding}{text}{padding}{fence}")
+        if self.is_markdown { markdown::code(&text) } else { format!("`{text}`") }
     }
 
     fn block(self, language: &str, text: &str) -> String {
-        let (fence, text) = (fence(text, 3), text.trim_end());
+        let (fence, text) = (markdown::fence(text, 3), text.trim_end());
         if self.is_markdown { format!("{fence}{language}\n{text}\n{fence}") } else { text.to_owned() }
     }
-}
-
-/// More backticks in a row than `text` has.
-fn fence(text: &str, shortest: usize) -> String {
-    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
-    "`".repeat(shortest.max(longest + 1))
 }

@@ -135,7 +135,7 @@ impl Workshop {
 
 /// Without a project file, the project is the files that were asked for and their users, not all of their folder.
 fn load_project(root: &Path, job: &Job, toolchain: &Toolchain) -> Result<Option<Project>> {
-    if job.whole_project {
+    if job.whole_project || Project::is_described(root) {
         return Project::load(root, toolchain).map(Some);
     }
     let mut files = job.files.iter().filter(|path| root.join(path).is_file());
