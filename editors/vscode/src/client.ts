@@ -1,0 +1,65 @@
+// Configures the language client, and gives the server's questions the editor's own dialogs.
+
+import * as vscode from "vscode";
+import {
+  type ClientCapabilities,
+  LanguageClient,
+  type LanguageClientOptions,
+  RevealOutputChannelOn,
+  ShowMessageNotification,
+  ShowMessageRequest,
+} from "vscode-languageclient/node";
+import * as protocol from "./protocol";
+import { findCoq, overrides, SECTION } from "./settings";
+
+/** We contribute no language: that would take the files away from VsRocq. */
+export const selector = ["coq", "rocq", "plaintext"].map((language) => ({
+  scheme: "file",
+  language,
+  pattern: "**/*.v",
+}));
+
+export function createClient(server: string, outputChannel: vscode.OutputChannel): LanguageClient {
+  const options: LanguageClientOptions = {
+    documentSelector: selector,
+    initializationOptions: { coqbin: findCoq() },
+    outputChannel,
+    revealOutputChannelOn: RevealOutputChannelOn.Never,
+    middleware: {
+      workspace: {
+        configuration: ({ items }) =>
+          items.map(({ scopeUri }) => overrides(scopeUri ? vscode.Uri.parse(scopeUri) : undefined)),
+      },
+      executeCommand: (command, [argument], next): unknown => next(command, [targetOf(argument)]),
+    },
+  };
+  const client = new LanguageClient(SECTION, "Rocq Mutants", { command: server, args: ["lsp"] }, options);
+  client.registerFeature({
+    fillClientCapabilities: (capabilities: ClientCapabilities) => (capabilities.experimental = protocol.additions),
+    initialize: () => {},
+    getState: () => ({ kind: "static" }),
+    clear: () => {},
+  });
+  client.onRequest(protocol.askReason, async ({ prompt }) => (await vscode.window.showInputBox({ prompt })) ?? null);
+  client.onRequest(ShowMessageRequest.type, async ({ message, actions = [] }) => {
+    const title = await vscode.window.showQuickPick(
+      actions.map((action) => action.title),
+      { placeHolder: message },
+    );
+    return title === undefined ? null : { title };
+  });
+  // A message can quote the user's files, and a notification would turn `[text](command:...)` into a link.
+  client.onNotification(ShowMessageNotification.type, ({ message }) => {
+    void vscode.window.showWarningMessage(message.replaceAll("](", "] ("));
+  });
+  return client;
+}
+
+/** A command comes with its target from the server, with a node from the tree, and with nothing from the palette. */
+function targetOf(argument: unknown): protocol.Target {
+  if (argument) {
+    return (argument as { target?: protocol.Target }).target ?? argument;
+  }
+  const document = vscode.window.activeTextEditor?.document;
+  return document && vscode.languages.match(selector, document) ? { uri: document.uri.toString() } : {};
+}

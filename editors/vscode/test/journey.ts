@@ -1,0 +1,118 @@
+// A user's journeys through the bundled example. tests/tests/editors provides a copy of it, and the environment.
+
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import type { Locator, Page } from "playwright-core";
+import { type Session, withCodeServer } from "./codeServer";
+
+const WARNING = "every proof still passes if this `false` is `true`";
+
+const session: Session = {
+  folder: variable("PROJECT"),
+  file: "Order.v",
+  settings: { "rocq-mutants.path": variable("SERVER") },
+  hasMainExtension: true,
+  isTrusted: true,
+};
+
+const journeys: Record<string, () => Promise<void>> = {
+  lemma: () => withCodeServer(session, addTheMissingLemma),
+  untrusted: () => withCodeServer({ ...session, isTrusted: false }, seeNothingRun),
+  missing: () =>
+    withCodeServer(
+      { ...session, settings: { "rocq-mutants.path": "/no/such/file" }, hasMainExtension: false },
+      (page) => page.locator(".notification-toast", { hasText: "cargo install" }).waitFor(),
+    ),
+};
+
+async function addTheMissingLemma(page: Page): Promise<void> {
+  const lens = page.locator(".codelens-decoration a", { hasText: /^\d+ of \d+ mutants killed$/ });
+  const treeRow = page.locator(".monaco-list-row", { hasText: "if this `false` is `true`" });
+  await page.locator(".squiggly-warning").first().waitFor();
+  await lens.waitFor();
+  await page.locator(".statusbar-item:has(.codicon-beaker)", { hasText: /Spec coverage \d+%/ }).waitFor();
+  await page.locator(".statusbar-item", { hasText: /^\s*Coq\s*$/ }).waitFor();
+  await gutterMark(page, "partial");
+  const warningsBefore = await page.locator(".squiggly-warning").count();
+  const lensBefore = await lens.innerText();
+
+  await page.locator(".statusbar-item", { hasText: "Spec coverage" }).click();
+  await treeRow.click();
+  await page.locator(".selected-text").first().waitFor();
+  await page.keyboard.press("Control+1");
+  await page.keyboard.press("ArrowLeft");
+  await page.keyboard.press("Control+K");
+  await page.keyboard.press("Control+I");
+  await page.locator(".monaco-hover", { hasText: WARNING }).waitFor();
+  await page.locator(".monaco-hover", { hasText: "Quick Fix" }).waitFor();
+  await page.mouse.move(900, 480);
+  await page.screenshot({ path: process.env.SCREENSHOT ?? "dist/screenshot.png" });
+  await page.keyboard.press("Escape");
+
+  await page.keyboard.press("Control+.");
+  await page.locator(".action-widget .monaco-list-row.focused", { hasText: "Show the mutant where" }).waitFor();
+  await page.keyboard.press("Enter");
+  await page.locator(".monaco-diff-editor .editor.modified .view-line", { hasText: /\(q\sx\)\strue/ }).waitFor();
+  await page.locator(".tab.active .codicon-close").click();
+
+  await lens.click();
+  await pick(page, "Skip the BFT mutants").click();
+  await page.locator(".quick-input-message", { hasText: "Why" }).waitFor();
+  await page.keyboard.type("just trying\n");
+  await page.locator(".view-line", { hasText: /mutants:\sskip\sBFT\sjust\strying/ }).waitFor();
+  await page.locator(".squiggly-warning").first().waitFor({ state: "detached" });
+  await page.keyboard.press("Control+Z");
+  await lens.waitFor();
+
+  await page.keyboard.press("Control+End");
+  await page.keyboard.insertText(variable("MISSING_LEMMA"));
+  await page.keyboard.press("Control+S");
+  await page.keyboard.press("Control+Home");
+  await lens.filter({ hasNotText: lensBefore }).waitFor();
+  await treeRow.waitFor({ state: "detached" });
+  await page.waitForFunction(
+    (before) => document.querySelectorAll(".squiggly-warning").length < before,
+    warningsBefore,
+  );
+  assert.match(readFileSync(`${session.folder}/Order.v`, "utf8"), /seen_first_blocked/);
+
+  await lens.click();
+  await pick(page, "Go to the killing lemma `seen_first_blocked`").click();
+  await page.locator(".statusbar-item", { hasText: `(${"seen_first_blocked".length} selected)` }).waitFor();
+}
+
+async function seeNothingRun(page: Page): Promise<void> {
+  await page.locator(".statusbar-item", { hasText: "Restricted Mode" }).waitFor();
+  await page.locator(".view-line", { hasText: "Fixpoint" }).waitFor();
+  await page.waitForTimeout(4000);
+  assert.equal(await page.locator(".statusbar-item", { hasText: "Spec coverage" }).count(), 0);
+  assert.ok(!existsSync(variable("ROCQ_MUTANTS_CACHE")), "the server has run");
+
+  await page.locator(".statusbar-item", { hasText: "Restricted Mode" }).click();
+  await page
+    .locator(".workspace-trust-editor .monaco-button", { hasText: /^Trust/ })
+    .first()
+    .click();
+  await page.locator(".statusbar-item", { hasText: "Spec coverage" }).waitFor();
+}
+
+async function gutterMark(page: Page, kind: string): Promise<void> {
+  await page.waitForFunction((file) => {
+    const marks = [...document.querySelectorAll(".glyph-margin-widgets > div")];
+    return marks.some((mark) => getComputedStyle(mark).backgroundImage.includes(file));
+  }, `${kind}.svg`);
+}
+
+function pick(page: Page, title: string): Locator {
+  return page.locator(".quick-input-list .monaco-list-row", { hasText: title }).first();
+}
+
+function variable(name: string): string {
+  const value = process.env[name];
+  assert.ok(value, `$${name} is not set`);
+  return value;
+}
+
+const journey = journeys[process.argv[2] ?? ""];
+assert.ok(journey, `name one of: ${Object.keys(journeys).join(", ")}`);
+void journey().then(() => console.log("journey complete"));
