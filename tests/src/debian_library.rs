@@ -45,6 +45,22 @@ impl DebianLibrary {
         project.canonicalize().expect("a real path")
     }
 
+    /// The package in a temporary folder, and its equivalent of `theories`, which has Debian's compiled files too.
+    pub fn unpack(self) -> (TempDir, PathBuf) {
+        let scratch = TempDir::new().expect("a temporary folder");
+        let run = |command: &mut Command| {
+            let output = Output::of(command.current_dir(scratch.path()));
+            assert_eq!(output.code, 0, "{command:?} failed: {}", output.stderr);
+        };
+        run(Command::new("apt-get").args(["download", self.package()]));
+        let archive = fs::read_dir(scratch.path()).expect("a folder").flatten().next().expect("a downloaded package");
+        run(Command::new("dpkg-deb").arg("--extract").arg(archive.path()).arg("."));
+        let installed_as = Path::new("user-contrib").join(self.flags()[2].replace('.', "/"));
+        let mut entries = walkdir::WalkDir::new(scratch.path()).into_iter().flatten();
+        let theories = entries.find(|entry| entry.path().ends_with(&installed_as)).expect("the library's folder");
+        (scratch, theories.into_path())
+    }
+
     fn package(self) -> &'static str {
         match self {
             Self::Ssreflect => "libcoq-mathcomp-ssreflect",
@@ -54,14 +70,10 @@ impl DebianLibrary {
     }
 
     fn lay_out(self, project: &Path) {
-        let unpacked = self.unpack();
-        let [_, theories, logical_name] = self.flags();
-        let installed_as = Path::new("user-contrib").join(logical_name.replace('.', "/"));
-        let mut entries = walkdir::WalkDir::new(unpacked.path()).into_iter().flatten();
-        let sources = entries.find(|entry| entry.path().ends_with(&installed_as)).expect("the library's folder");
-
+        let (_unpacked, sources) = self.unpack();
+        let theories = self.flags()[1];
         let mut project_file = self.flags().join(" ") + "\n";
-        for (path, bytes) in read_tree(sources.path()) {
+        for (path, bytes) in read_tree(&sources) {
             if path.extension().is_some_and(|extension| extension == "v") {
                 let path = Path::new(theories).join(path);
                 fs::create_dir_all(project.join(&path).parent().expect("a folder")).expect("a writable folder");
@@ -70,17 +82,5 @@ impl DebianLibrary {
             }
         }
         fs::write(project.join("_CoqProject"), project_file).expect("a writable folder");
-    }
-
-    fn unpack(self) -> TempDir {
-        let scratch = TempDir::new().expect("a temporary folder");
-        let run = |command: &mut Command| {
-            let output = Output::of(command.current_dir(scratch.path()));
-            assert_eq!(output.code, 0, "{command:?} failed: {}", output.stderr);
-        };
-        run(Command::new("apt-get").args(["download", self.package()]));
-        let archive = fs::read_dir(scratch.path()).expect("a folder").flatten().next().expect("a downloaded package");
-        run(Command::new("dpkg-deb").arg("--extract").arg(archive.path()).arg("."));
-        scratch
     }
 }

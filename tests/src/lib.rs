@@ -3,6 +3,7 @@
 pub mod debian_library;
 pub mod lsp_client;
 pub mod processes;
+pub mod random_editing;
 
 use std::collections::BTreeMap;
 use std::fs;

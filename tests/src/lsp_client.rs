@@ -216,6 +216,10 @@ impl LspClient {
         self.request("textDocument/codeLens", self.about(path)).as_array().cloned().unwrap_or_default()
     }
 
+    pub fn lens_titles(&mut self, path: &str) -> Vec<String> {
+        self.lenses(path).iter().map(|lens| lens["command"]["title"].as_str().expect("a title").to_owned()).collect()
+    }
+
     /// At the start of the first `needle`.
     pub fn hover(&mut self, path: &str, needle: &str) -> Value {
         let mut params = self.about(path);

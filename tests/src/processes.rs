@@ -1,6 +1,9 @@
 //! The processes that another one has started, as Linux tells of them.
 
 use std::fs;
+use std::time::Duration;
+
+const CLOCK_TICK: Duration = Duration::from_millis(10);
 
 #[derive(Clone, Debug)]
 pub struct Process {
@@ -8,6 +11,7 @@ pub struct Process {
     pub name: String,
     pub niceness: i64,
     pub is_running: bool,
+    pub cpu_time: Duration,
     parent: u32,
 }
 
@@ -18,7 +22,15 @@ impl Process {
         let (name, fields) = stat.split_once('(')?.1.rsplit_once(") ")?;
         let fields: Vec<&str> = fields.split(' ').collect();
         let (parent, niceness) = (fields[1].parse().ok()?, fields[16].parse().ok()?);
-        (fields[0] != "Z").then(|| Self { id, name: name.to_owned(), niceness, is_running: fields[0] == "R", parent })
+        let cpu_time = CLOCK_TICK * fields[11].parse().ok()?;
+        (fields[0] != "Z").then(|| Self {
+            id,
+            name: name.to_owned(),
+            niceness,
+            is_running: fields[0] == "R",
+            cpu_time,
+            parent,
+        })
     }
 }
 

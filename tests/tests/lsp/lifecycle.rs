@@ -1,0 +1,131 @@
+//! Progress, cancellation, bad messages, Coq's processes, and the server's end.
+
+use std::time::{Duration, Instant};
+
+use rocq_mutants_tests::lsp_client::STATUS;
+use rocq_mutants_tests::processes::{Process, children_of};
+use serde_json::json;
+
+use super::*;
+
+#[test]
+fn progress_can_be_cancelled_and_coq_stops() {
+    let project = project(&format!("{DEFS}{ENDLESS}"), "");
+    let (mut client, _) = busy(&project, json!({ "capabilities": { "window": { "workDoneProgress": true } } }));
+    let token = client.take("window/workDoneProgress/create")["token"].clone();
+    let begun = client.take("$/progress");
+    assert_eq!(
+        (&begun["token"], &begun["value"]["kind"], &begun["value"]["cancellable"]),
+        (&token, &json!("begin"), &json!(true))
+    );
+
+    client.notify("window/workDoneProgress/cancel", json!({ "token": token }));
+    assert_idle(&mut client);
+    while client.take("$/progress")["value"]["kind"] != "end" {}
+    client.wait_until("Coq to rest", |client| coq_processes(client).iter().all(|coq| !coq.is_running));
+}
+
+#[test]
+fn coq_runs_at_low_priority_and_is_dropped_when_idle() {
+    let project = project(&format!("{DEFS}{ENDLESS}"), "");
+    let (mut client, processes) = busy(&project, json!({ "initializationOptions": { "release_after": 1 } }));
+    let server = Process::with_id(client.server.id()).unwrap();
+    assert!(processes.iter().all(|coq| coq.niceness > server.niceness), "{processes:?}");
+
+    client.edit("Defs.v", ENDLESS, "");
+    save_and_wait(&mut client, "Defs.v");
+    client.wait_until("the release", |client| coq_processes(client).is_empty());
+    client.append("Defs.v", AT_ONE);
+    assert_eq!(save_and_wait(&mut client, "Defs.v"), 1);
+}
+
+#[test]
+fn shutdown_ends_the_work_and_exit_the_server() {
+    let project = project(&format!("{DEFS}{ENDLESS}"), "");
+    let (mut client, processes) = busy(&project, json!({}));
+    assert_eq!(client.request("shutdown", Value::Null), Value::Null);
+    assert_all_end(&processes);
+    let refusal = client.try_request("workspace/executeCommand", json!({ "command": "rocq-mutants.cancel" }));
+    assert_eq!(refusal.expect_err("a refusal")["code"], -32600);
+    client.notify("exit", Value::Null);
+    assert_eq!(client.exit_code(), Some(0));
+}
+
+#[test]
+fn exit_without_shutdown_is_a_failure() {
+    let mut client = LspClient::start(&Sandbox::with_files(&[]));
+    client.notify("exit", Value::Null);
+    assert_eq!(client.exit_code(), Some(1));
+}
+
+#[test]
+fn no_coq_process_outlives_the_editor_or_the_server() {
+    let project = project(&format!("{DEFS}{ENDLESS}"), "");
+    let deaths: [fn(&mut LspClient, &mut std::process::Child); 4] = [
+        |client, _| drop(client.server.stdin.take()),
+        |_, editor| editor.kill().and_then(|()| editor.wait()).map(drop).unwrap(),
+        |client, _| signal(client, "TERM"),
+        |client, _| signal(client, "KILL"),
+    ];
+    for die in deaths {
+        let mut editor = std::process::Command::new("cat").stdin(std::process::Stdio::piped()).spawn().unwrap();
+        let (mut client, processes) = busy(&project, json!({ "processId": editor.id() }));
+        die(&mut client, &mut editor);
+        assert_ne!(client.exit_code(), Some(0));
+        assert_all_end(&processes);
+        editor.wait().unwrap();
+    }
+}
+
+#[test]
+fn malformed_messages_get_errors_and_the_server_goes_on() {
+    let project = project(DEFS, "");
+    let mut client = editing(&project, json!({}));
+    for body in [&b"{\"jsonrpc\": "[..], b"", b"[1, 2]", b"\xff\xfe", b"{\"jsonrpc\": \"1.0\", \"method\": 3}"] {
+        client.send_body(body);
+        assert_eq!(client.response_to(&Value::Null)["error"]["code"], -32700);
+    }
+    client.send_bytes(b"noise\r\n\r\nContent-Length: many\r\n\r\nmore noise");
+    assert_eq!(client.try_request("textDocument/hover", json!({ "position": 3 })).unwrap_err()["code"], -32602);
+    assert_eq!(client.try_request("no/such/method", json!({})).unwrap_err()["code"], -32601);
+    client.notify("textDocument/didSave", json!({ "textDocument": { "uri": "untitled:nowhere" } }));
+    client.notify("textDocument/didOpen", json!({ "textDocument": 3 }));
+    let far = json!({ "line": u32::MAX, "character": u32::MAX });
+    let changes = json!([{ "range": { "start": far, "end": far }, "text": "" }]);
+    let document = json!({ "uri": client.uri("Defs.v"), "version": 99 });
+    client.notify("textDocument/didChange", json!({ "textDocument": document, "contentChanges": changes }));
+
+    client.append("Defs.v", AT_ONE);
+    save_and_wait(&mut client, "Defs.v");
+    assert_eq!(client.lens_titles("Defs.v"), ["2 of 2 mutants killed"]);
+}
+
+/// An editor whose Coq is in the endless proof, and the processes at that time.
+fn busy(project: &Sandbox, params: Value) -> (LspClient, Vec<Process>) {
+    let mut client = LspClient::start_with(project, params);
+    client.open("Defs.v");
+    client.take(STATUS);
+    let mut processes = Vec::new();
+    client.wait_until("Coq to be busy", |client| {
+        processes = coq_processes(client);
+        processes.iter().any(|coq| coq.cpu_time > Duration::from_millis(800))
+    });
+    (client, processes)
+}
+
+fn coq_processes(client: &LspClient) -> Vec<Process> {
+    children_of(client.server.id())
+}
+
+fn signal(client: &LspClient, name: &str) {
+    let kill = std::process::Command::new("sh").args(["-c", &format!("kill -{name} {}", client.server.id())]).status();
+    assert!(kill.unwrap().success());
+}
+
+fn assert_all_end(processes: &[Process]) {
+    let deadline = Instant::now() + Duration::from_secs(10);
+    while let Some(survivor) = processes.iter().find_map(|process| Process::with_id(process.id)) {
+        assert!(Instant::now() < deadline, "{survivor:?} is still there");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
