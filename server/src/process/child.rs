@@ -31,6 +31,8 @@ pub struct Child {
     stdin: Option<ChildStdin>,
     pipes: [Option<File>; 2],
     reaped: bool,
+    /// A wait ends once the child holds more bytes than this.
+    pub memory_limit: Option<u64>,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
 }
@@ -48,6 +50,7 @@ pub enum Ending {
     /// A signal ended it.
     Crashed,
     OutOfTime,
+    OutOfMemory,
     Stalled,
 }
 
@@ -72,6 +75,7 @@ impl Child {
             pipes: pipes.map(|pipe| pipe.map(File::from)),
             process,
             reaped: false,
+            memory_limit: None,
             stdout: Vec::new(),
             stderr: Vec::new(),
         };
@@ -110,7 +114,10 @@ impl Child {
             }
             cancel.check()?;
             last_reading = Instant::now();
-            let cpu = self.usage().cpu;
+            let Usage { cpu, memory_bytes } = self.usage();
+            if self.memory_limit.is_some_and(|limit| memory_bytes > limit) {
+                return Ok(Some(Ending::OutOfMemory));
+            }
             idle_readings = if cpu == last_cpu { idle_readings + 1 } else { 0 };
             last_cpu = cpu;
             if cpu_limit.is_some_and(|limit| cpu.saturating_sub(*first_cpu.get_or_insert(cpu)) > limit) {

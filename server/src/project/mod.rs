@@ -1,6 +1,7 @@
 //! Which files a project has, with which flags, and its settings.
 
 mod cache;
+mod copy;
 mod dune;
 mod flags;
 mod git;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 use crate::error::{Error, Result};
 use crate::prover::Toolchain;
 pub use cache::{cache_folder, create_private};
+pub use copy::{Folder, PrivateCopy};
 pub use dune::remove_builds;
 pub use git::{Changes, changes_since, path_in_repository};
 use locate::Description;

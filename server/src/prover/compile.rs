@@ -5,19 +5,21 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 
-use super::{Failure, Reply, Tool, Toolchain};
+use super::{Failure, Repl, Reply, Tool, Toolchain};
 use crate::error::{Error, Result};
 use crate::process::{Cancel, Ending, Launcher};
 use crate::syntax::Span;
 
 /// Makes `Qed` in a section say which variables the proof used.
-pub const SUGGEST_USING: [&str; 2] = ["-set", "Suggest Proof Using"];
+const SUGGEST_USING: [&str; 2] = ["-set", "Suggest Proof Using"];
 
 /// A toolchain, with the launcher that confines it.
 #[derive(Clone, Debug)]
 pub struct Prover {
     pub toolchain: Toolchain,
     pub launcher: Launcher,
+    /// The most bytes that one process may hold.
+    pub memory_limit: Option<u64>,
 }
 
 #[derive(Debug)]
@@ -39,6 +41,14 @@ pub struct Timed {
 
 impl Prover {
     /// `file` and the paths in `flags` are relative to `folder`.
+    pub fn repl(&self, folder: &Path, file: &Path, flags: &[String], cancel: &Cancel) -> Result<Reply<Repl>> {
+        let flags = [flags, &SUGGEST_USING.map(str::to_owned)].concat();
+        let mut started = Repl::start(&self.toolchain, &self.launcher, folder, file, &flags, cancel)?;
+        started.iter_mut().for_each(|repl| repl.limit_memory(self.memory_limit));
+        Ok(started)
+    }
+
+    /// `file` and the paths in `flags` are relative to `folder`.
     pub fn compile(
         &self,
         folder: &Path,
@@ -50,8 +60,9 @@ impl Prover {
         let invocation = self.toolchain.invocation(Tool::Compile).args(flags).args(SUGGEST_USING);
         // With asynchronous proofs, coqc can exit 0 after an error.
         let invocation = invocation.args(["-q", "-noglob", "-time", "-async-proofs", "off"]);
-        let finished =
-            self.launcher.run(invocation.args([Path::new(".").join(file)]).in_folder(folder), cpu_limit, cancel)?;
+        let mut child = self.launcher.spawn(invocation.args([Path::new(".").join(file)]).in_folder(folder))?;
+        child.memory_limit = self.memory_limit;
+        let finished = child.finish(cpu_limit, cancel)?;
         let stderr = finished.stderr.to_str_lossy();
         let error =
             stderr.strip_prefix("Error:").map(|message| ("", message)).or_else(|| stderr.split_once("\nError:"));

@@ -7,7 +7,7 @@ mod query;
 mod repl;
 mod toolchain;
 
-pub use compile::{Compilation, Prover, SUGGEST_USING, Timed, suggested_using};
+pub use compile::{Compilation, Prover, Timed, suggested_using};
 pub use library::{Constant, Library, Reference};
 pub use query::Located;
 pub use repl::{Repl, State};
@@ -41,6 +41,7 @@ impl Failure {
         let last_words = String::from_utf8_lossy(stderr);
         match ending {
             Ending::OutOfTime => Self::OutOfTime,
+            Ending::OutOfMemory => Self::Lost("Coq needed more than the `memory` setting allows".to_owned()),
             Ending::Stalled => Self::Lost("Coq stalled without an answer".to_owned()),
             Ending::Crashed => Self::Lost("a signal ended Coq".to_owned()),
             Ending::Exited(code) => Self::Lost(format!("Coq exited with status {code}: {}", last_words.trim())),

@@ -76,6 +76,11 @@ impl Repl {
         self.lost.is_none()
     }
 
+    /// Past this many bytes, the process counts as lost.
+    pub fn limit_memory(&mut self, bytes: Option<u64>) {
+        self.child.memory_limit = bytes;
+    }
+
     pub fn memory_bytes(&self) -> u64 {
         self.child.usage().memory_bytes
     }

@@ -22,6 +22,8 @@ pub struct Command {
     pub implicit: bool,
     /// It can leave obligations.
     pub program: bool,
+    /// It is an `Ltac t ::= ...`, which changes earlier tactics too.
+    pub redefines: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -107,6 +109,7 @@ impl Command {
                 || has_implicit_field
                 || has_attribute(&["canonical", "coercion"]),
             program: has_attribute(&["Program", "program"]) || keyword == "Equations",
+            redefines: kind == Kind::Tactic && arguments.iter().any(|word| word.is("::=")),
             notations,
         }
     }

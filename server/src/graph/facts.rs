@@ -1,0 +1,129 @@
+//! What only an unmutated build can tell about a file's items.
+
+use std::time::Duration;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+
+use super::identities;
+use crate::digest::Digest;
+use crate::prover::{Constant, Library, Reference};
+use crate::syntax::{Document, Item, Kind};
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct FileFacts {
+    /// The file's logical name, or nothing if its `.vo` could not be read.
+    pub library: String,
+    pub references: Vec<Reference>,
+    pub items: Vec<ItemFacts>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct ItemFacts {
+    pub identity: Digest,
+    pub cpu: Duration,
+    /// The section variables that its proof used, if the proof does not declare them.
+    pub using: Option<String>,
+    pub health: Health,
+    /// The constants that it put in the library. Without any, its terms are unknown.
+    pub(super) constants: Vec<String>,
+    /// What its statement and any transparent body refer to.
+    pub(super) visible: Vec<u32>,
+    /// What its opaque proofs refer to.
+    pub(super) hidden: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Health {
+    #[default]
+    Sound,
+    /// Its proof fails without any mutant, so it is admitted.
+    BrokenProof,
+    /// Its statement fails without any mutant, so it is left out.
+    Rejected,
+}
+
+impl FileFacts {
+    /// `items` has the times and the health. References to libraries outside the project are dropped.
+    pub fn new(
+        document: &Document,
+        mut items: Vec<ItemFacts>,
+        library: Library,
+        in_project: impl Fn(&str) -> bool,
+    ) -> Self {
+        let mut references = Vec::new();
+        let keep = |reference: Reference| {
+            let kept =
+                reference.library.is_empty() || reference.library == library.name || in_project(&reference.library);
+            kept.then(|| {
+                references.push(reference);
+                references.len() as u32 - 1
+            })
+        };
+        let numbers: Vec<Option<u32>> = library.references.into_iter().map(keep).collect();
+        let renumber = |old: &[u32]| old.iter().filter_map(|&old| numbers[old as usize]).collect::<Vec<_>>();
+        for (constant, owners) in library.constants.iter().zip(owners(document, &library.constants)) {
+            for owner in owners {
+                items[owner].constants.push(constant.name.clone());
+                items[owner].visible.extend(renumber(&constant.visible));
+                items[owner].hidden.extend(renumber(&constant.hidden));
+            }
+        }
+        for (item, identity) in items.iter_mut().zip(identities(document)) {
+            item.identity = identity;
+        }
+        Self { library: library.name, references, items }
+    }
+}
+
+/// For each constant, the items that can have made it. One that no item names, such as an
+/// induction principle or an anonymous instance, is placed by its name or by its neighbours.
+fn owners(document: &Document, constants: &[Constant]) -> Vec<Vec<usize>> {
+    let mut named: FxHashMap<String, usize> = FxHashMap::default();
+    for (index, item) in document.items.iter().enumerate().filter(|(_, item)| makes_constants(item)) {
+        let separator = if item.command.kind == Kind::ModuleExpression { "." } else { "" };
+        let is_real = item.proof_end() != Some(crate::syntax::ProofEnd::Aborted);
+        let names = item.command.names.iter().filter(|_| is_real);
+        named.extend(names.map(|name| (format!("{}{}{separator}", item.modules, name.text), index)));
+    }
+    // A sealed module lists its constants twice, and the second list says nothing about order.
+    let mut seen = FxHashSet::default();
+    let exact: Vec<Option<usize>> = constants.iter().map(|constant| named.get(&constant.name).copied()).collect();
+    let anchors: Vec<Option<usize>> = exact.iter().map(|owner| owner.filter(|&owner| seen.insert(owner))).collect();
+    let owners_of = |(index, constant): (usize, &Constant)| {
+        let name = &constant.name;
+        let in_module = name.match_indices('.').find_map(|(dot, _)| named.get(&name[..=dot]).copied());
+        if let Some(owner) = exact[index].or(in_module) {
+            return vec![owner];
+        }
+        let before = anchors[..index].iter().rev().find_map(|owner| *owner);
+        let after = anchors[index..].iter().find_map(|owner| *owner);
+        let between = before.unwrap_or(0)..after.map_or(document.items.len(), |after| after + 1);
+        let mut stems = name.rmatch_indices('_').filter_map(|(cut, _)| named.get(&name[..cut]).copied());
+        let by_stem = stems.find(|owner| between.contains(owner));
+        let generators = between.filter(|&item| generates_constants(&document.items[item], name));
+        let owners: Vec<usize> = by_stem.into_iter().chain(generators).collect();
+        if owners.is_empty() { before.into_iter().collect() } else { owners }
+    };
+    constants.iter().enumerate().map(owners_of).collect()
+}
+
+fn makes_constants(item: &Item) -> bool {
+    match item.command.kind {
+        Kind::Definition | Kind::Type | Kind::Lemma | Kind::Axiom | Kind::ModuleExpression => true,
+        Kind::Let | Kind::Variable => item.section.is_none(),
+        _ => false,
+    }
+}
+
+/// Whether the item can have made this constant without naming it.
+fn generates_constants(item: &Item, constant: &str) -> bool {
+    let command = &item.command;
+    let generates = match command.kind {
+        Kind::Declaration | Kind::Other | Kind::Load | Kind::Obligation => true,
+        Kind::Lemma => command.names.is_empty() && constant.contains("Unnamed_thm"),
+        Kind::Definition | Kind::ModuleExpression => command.names.is_empty(),
+        _ => false,
+    };
+    generates && constant.starts_with(&*item.modules)
+}

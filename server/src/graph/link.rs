@@ -1,0 +1,197 @@
+//! Draws each item's edges from two sources. Its text gives every name that it can need, and too
+//! many. Its compiled terms give what it really used, named or not.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::names::Names;
+use super::stamp::Stamper;
+use super::unit::Edge;
+use super::{FileFacts, ItemRef, Node, Unit, identities};
+use crate::digest::Digest;
+use crate::syntax::{Document, Kind, Word, WordKind, words};
+
+/// What builds have told about a file.
+#[derive(Clone, Debug, Default)]
+pub struct Knowledge {
+    pub facts: Arc<FileFacts>,
+    /// If the file or its ancestors have changed since, each item's `check` at the time.
+    pub checks_then: Option<Arc<Vec<Digest>>>,
+}
+
+type Edges = BTreeMap<ItemRef, u8>;
+
+impl Unit {
+    /// `ancestors` are in order. `environment` covers the toolchain, the flags and whatever `Load` reads.
+    pub fn link(
+        file: usize,
+        document: Arc<Document>,
+        knowledge: &Knowledge,
+        ancestors: &[Arc<Unit>],
+        environment: Digest,
+    ) -> Self {
+        let known: FxHashMap<Digest, usize> =
+            knowledge.facts.items.iter().enumerate().map(|(index, facts)| (facts.identity, index)).collect();
+        let node = |identity| Node { identity, facts: known.get(&identity).copied(), ..Node::default() };
+        let mut unit = Self {
+            file,
+            nodes: identities(&document).into_iter().map(node).collect(),
+            document,
+            facts: knowledge.facts.clone(),
+            exports: Default::default(),
+            context: Default::default(),
+        };
+        let mut names = Names::new(ancestors, &unit);
+        let mut stamper = Stamper::new(environment, ancestors);
+        for index in 0..unit.nodes.len() {
+            let edges = edges(&unit, index, &mut names);
+            let node = |to: ItemRef| &names.unit(&unit, to.file()).nodes[to.item()];
+            let leaves_no_trace = leaves_no_trace(&unit, index)
+                || (unit.item(index).command.kind == Kind::Notation
+                    && edges.iter().any(|edge| node(edge.to).leaves_no_trace));
+            let (meaning, check) = stamper.stamp(&unit, index, edges.iter().map(|&edge| (edge, node(edge.to).meaning)));
+            let subject = subject(&unit, index, &mut names);
+            let facts = unit.nodes[index].facts;
+            let is_current = facts.is_some_and(|then| {
+                knowledge.checks_then.as_ref().is_none_or(|checks| checks.get(then) == Some(&check))
+            });
+            unit.nodes[index] =
+                Node { meaning, check, is_current, edges, leaves_no_trace, subject, ..unit.nodes[index] };
+            let constants = facts.map_or(&[][..], |facts| &knowledge.facts.items[facts].constants);
+            unit.exports.add(index, &unit.document.items[index], constants);
+        }
+        unit.context = stamper.finish();
+        unit
+    }
+}
+
+fn edges(unit: &Unit, index: usize, names: &mut Names) -> Vec<Edge> {
+    let mut edges = Edges::new();
+    add_mentions(unit, index, names, &mut edges);
+    add_modules(unit, index, names, &mut edges);
+    let real = Edge::STATEMENT | Edge::MEANING | Edge::USE;
+    if let Some(facts) = unit.facts(index) {
+        let hidden = if unit.item(index).hides_proof() { Edge::USE } else { Edge::USE | Edge::STATEMENT };
+        for (references, flags) in [(&facts.visible, real), (&facts.hidden, hidden)] {
+            for &reference in references {
+                add(&mut edges, names.referenced(unit, index, &unit.facts.references[reference as usize]), flags);
+            }
+        }
+    }
+    if unit.item(index).command.kind == Kind::Obligation {
+        let programs = (0..index).filter(|&item| unit.item(item).command.program);
+        add(&mut edges, programs.map(|item| ItemRef::new(unit.file, item)), real);
+    }
+    let here = ItemRef::new(unit.file, index);
+    edges.range(..here).map(|(&to, &flags)| Edge::new(to, flags)).collect()
+}
+
+fn add(edges: &mut Edges, targets: impl IntoIterator<Item = ItemRef>, flags: u8) {
+    targets.into_iter().for_each(|target| *edges.entry(target).or_default() |= flags);
+}
+
+fn add_mentions(unit: &Unit, index: usize, names: &mut Names, edges: &mut Edges) {
+    let (document, item) = (&unit.document, unit.item(index));
+    if matches!(item.command.kind, Kind::Section | Kind::End)
+        || matches!(item.command.keyword.as_str(), "Require" | "From")
+    {
+        return;
+    }
+    let statement: Vec<Word> = words(&document.statement(index).text).collect();
+    let has_terms = unit.has_terms(index);
+    // The terms show all that a plain statement means. One that computes can lose a name on the way.
+    let is_plain = has_terms && (item.proof.is_none() || item.hides_proof()) && !statement.iter().any(computes);
+    let is_real = if has_terms { 0 } else { Edge::USE };
+    let visible = Edge::STATEMENT | if is_plain { 0 } else { Edge::MEANING | Edge::USE };
+    let in_script = if item.hides_proof() { is_real } else { visible };
+
+    let mut mentioned: FxHashMap<&str, u8> = FxHashMap::default();
+    let conclusion = conclusion(&statement, item.command.kind);
+    for word in statement.iter().filter(|word| word.kind == WordKind::Name) {
+        let part = if conclusion.contains(&word.span.start) { Edge::CONCLUSION } else { Edge::PREMISE };
+        if word.span.end > item.command.keyword_end && !item.command.names.iter().any(|name| name.span == word.span) {
+            *mentioned.entry(word.as_str()).or_default() |= visible | part;
+        }
+    }
+    let script = document.script(index);
+    for word in script.iter().flat_map(|sentence| words(&sentence.text)).filter(|word| word.kind == WordKind::Name) {
+        *mentioned.entry(word.as_str()).or_default() |= in_script;
+    }
+
+    let mut found: Vec<(ItemRef, u8)> = Vec::new();
+    for (name, flags) in mentioned {
+        found.extend(names.named(unit, index, name).into_iter().map(|target| (target, flags)));
+    }
+    let is_traceless = |names: &Names, to: ItemRef| names.unit(unit, to.file()).nodes[to.item()].leaves_no_trace;
+    for (sentence, flags) in
+        std::iter::once((document.statement(index), visible)).chain(script.iter().map(|it| (it, in_script)))
+    {
+        let notations = names.notations(&sentence.text).into_iter().filter(|&to| !has_terms || is_traceless(names, to));
+        found.extend(notations.map(|target| (target, flags)));
+    }
+    for (target, flags) in found {
+        let hidden_use = if flags & Edge::STATEMENT != 0 { Edge::MEANING | Edge::USE } else { Edge::USE };
+        let is_variable = names.unit(unit, target.file()).item(target.item()).command.kind == Kind::Variable;
+        let flags = if is_variable && has_terms { flags & !(Edge::MEANING | Edge::USE) } else { flags };
+        add(edges, [target], flags | if is_traceless(names, target) { hidden_use } else { 0 });
+    }
+}
+
+/// A functor's argument, a signature and an included module are used whole.
+fn add_modules(unit: &Unit, index: usize, names: &Names, edges: &mut Edges) {
+    let item = unit.item(index);
+    let (header, flags) = match (item.command.kind, item.partner) {
+        (Kind::ModuleExpression, _) => (index, Edge::STATEMENT | Edge::MEANING | Edge::USE),
+        (Kind::Module, _) => (index, Edge::STATEMENT),
+        (Kind::End, Some(opener)) if unit.item(opener).command.kind == Kind::Module => (opener, Edge::STATEMENT),
+        _ => return,
+    };
+    let own_name = unit.item(header).command.names.first().map_or(0, |name| name.span.end);
+    let arguments: Vec<Word> =
+        words(&unit.document.statement(header).text).filter(|word| word.span.start >= own_name).collect();
+    if header != index {
+        if !arguments.iter().any(|word| word.depth == 0 && word.text.contains(&b':')) {
+            return;
+        }
+        add(edges, (header..index).map(|member| ItemRef::new(unit.file, member)), flags);
+    }
+    for name in arguments.iter().filter(|word| word.kind == WordKind::Name) {
+        add(edges, names.members(unit, name.as_str()), flags);
+    }
+}
+
+/// The part of a statement that decides whether a search tries it.
+fn conclusion(statement: &[Word], kind: Kind) -> std::ops::Range<usize> {
+    let mut top = statement.iter().filter(|word| word.depth == 0);
+    if kind == Kind::Hint {
+        return 0..top.find(|word| word.is("=>")).map_or(usize::MAX, |arrow| arrow.span.start);
+    }
+    let end = top.clone().find(|word| word.is_definition_sign()).map_or(usize::MAX, |sign| sign.span.start);
+    let ends_premise = |word: &&Word| word.span.start < end && [":", "->", "→", ","].contains(&word.as_str());
+    top.rfind(ends_premise).map_or(0, |word| word.span.end)..usize::MAX
+}
+
+fn computes(word: &Word) -> bool {
+    matches!(word.text, b"Eval" | b"ltac" | b"ltac2")
+}
+
+/// A `Let` is inlined when its section ends, and a tactic can compute a definition away.
+fn leaves_no_trace(unit: &Unit, index: usize) -> bool {
+    match unit.item(index).command.kind {
+        Kind::Let => true,
+        Kind::Tactic => !unit.item(index).command.notations.is_empty(),
+        Kind::Notation => words(&unit.document.statement(index).text).any(|word| computes(&word)),
+        _ => false,
+    }
+}
+
+fn subject(unit: &Unit, index: usize, names: &mut Names) -> Option<usize> {
+    let command = Some(&unit.item(index).command).filter(|command| command.kind == Kind::Arguments)?;
+    let name = words(&unit.document.statement(index).text[command.keyword_end..]).next()?;
+    match names.named(unit, index, name.as_str())[..] {
+        [only] if only.file() == unit.file && !name.text.contains(&b'.') => Some(only.item()),
+        _ => None,
+    }
+}

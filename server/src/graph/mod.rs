@@ -1,0 +1,17 @@
+//! Which item depends on which, within and across files, and what a mutant can therefore reach.
+
+mod facts;
+mod impact;
+mod link;
+mod names;
+mod order;
+mod slice;
+mod stamp;
+mod unit;
+
+pub use facts::{FileFacts, Health, ItemFacts};
+pub use impact::{Impact, Target};
+pub use link::Knowledge;
+pub use order::FileOrder;
+pub use slice::{Slice, Treatment};
+pub use unit::{ItemRef, Node, Unit, identities};

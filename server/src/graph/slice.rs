@@ -1,0 +1,86 @@
+//! The least that Coq has to read in order to check some items.
+
+use std::collections::BTreeMap;
+
+use super::unit::Edge;
+use super::{ItemRef, Unit};
+use crate::syntax::{Item, Kind};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Treatment {
+    Omit,
+    /// State it, and skip its proof.
+    Admit,
+    Run,
+}
+
+/// For each file, a treatment for each item up to the last one that matters.
+#[derive(Clone, Debug, Hash)]
+pub struct Slice(pub BTreeMap<usize, Vec<Treatment>>);
+
+impl Slice {
+    /// `units` are in order, each with how many of its items to consider. Items before `from`
+    /// count as present. Only what can be reached by name alone is ever left out.
+    pub fn new(units: &[(&Unit, usize)], targets: &[ItemRef], from: ItemRef, omit_nothing: bool) -> Self {
+        let mut files: BTreeMap<_, _> =
+            units.iter().map(|(unit, end)| (unit.file, vec![Treatment::Omit; *end])).collect();
+        let raise = |files: &mut BTreeMap<usize, Vec<Treatment>>, item: ItemRef, to: Treatment| {
+            let slot = files.get_mut(&item.file()).and_then(|file| file.get_mut(item.item()));
+            if let Some(slot) = slot.filter(|slot| **slot != Treatment::Run) {
+                *slot = to;
+            }
+        };
+        targets.iter().for_each(|&target| raise(&mut files, target, Treatment::Run));
+        for &(unit, end) in units.iter().rev() {
+            let first = if unit.file == from.file() { from.item() } else { 0 };
+            for index in (first..end).rev() {
+                let (item, node) = (unit.item(index), &unit.nodes[index]);
+                let is_kept = (omit_nothing && item.command.kind != Kind::Query)
+                    || (is_always_kept(item) && node.subject.is_none());
+                let treatment = match files[&unit.file][index] {
+                    Treatment::Omit if !is_kept => continue,
+                    Treatment::Run => Treatment::Run,
+                    _ => unit.in_passing(index),
+                };
+                raise(&mut files, ItemRef::new(unit.file, index), treatment);
+                let needs = node.edges.iter().rev().take_while(|edge| edge.to >= from);
+                for edge in needs.filter(|edge| treatment == Treatment::Run || edge.has(Edge::STATEMENT)) {
+                    raise(&mut files, edge.to, Treatment::Admit);
+                }
+            }
+            for index in first..end {
+                let is_present = |subject: usize| subject < first || files[&unit.file][subject] != Treatment::Omit;
+                if unit.nodes[index].subject.is_some_and(is_present) {
+                    raise(&mut files, ItemRef::new(unit.file, index), Treatment::Run);
+                }
+            }
+        }
+        Self(files)
+    }
+}
+
+impl Unit {
+    /// The cheapest way past an item that leaves later ones all that they can see of it.
+    pub fn in_passing(&self, item: usize) -> Treatment {
+        match self.item(item).command.kind {
+            Kind::Query => Treatment::Omit,
+            _ if self.can_admit(item) => Treatment::Admit,
+            _ => Treatment::Run,
+        }
+    }
+}
+
+/// Whether it affects later items that do not name it, beyond the end of its section.
+pub(super) fn is_ambient(item: &Item) -> bool {
+    let command = &item.command;
+    let by_name = match command.kind {
+        Kind::Definition | Kind::Type | Kind::Lemma | Kind::Axiom | Kind::Query => true,
+        Kind::Tactic => !command.redefines,
+        _ => false,
+    };
+    !by_name || command.implicit || !command.notations.is_empty()
+}
+
+fn is_always_kept(item: &Item) -> bool {
+    is_ambient(item) || item.proof.is_some_and(|proof| proof.has_commands)
+}

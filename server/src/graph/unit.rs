@@ -1,0 +1,140 @@
+//! One file's items, linked to those that they depend on.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::names::Exports;
+use super::stamp::Context;
+use super::{FileFacts, Health, ItemFacts};
+use crate::digest::Digest;
+use crate::syntax::{Document, Item, Kind, ProofEnd};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ItemRef {
+    /// In the numbering of [`super::FileOrder`].
+    pub file: u32,
+    pub item: u32,
+}
+
+#[derive(Debug)]
+pub struct Unit {
+    pub file: usize,
+    pub document: Arc<Document>,
+    /// One for each item of the document.
+    pub nodes: Vec<Node>,
+    pub(super) facts: Arc<FileFacts>,
+    pub(super) exports: Exports,
+    /// What the file passes on to those that require it.
+    pub(super) context: Context,
+}
+
+#[derive(Debug, Default)]
+pub struct Node {
+    /// Follows the item's text wherever it moves in its file.
+    pub identity: Digest,
+    /// Changes with anything that can change what the item means.
+    pub meaning: Digest,
+    /// Changes with anything that can change whether the item passes.
+    pub check: Digest,
+    /// Its facts come from a build in which it had this same `check`.
+    pub is_current: bool,
+    pub(super) facts: Option<usize>,
+    /// To earlier items only.
+    pub(super) edges: Vec<Edge>,
+    /// A notation that can use a definition without leaving it in the term.
+    pub(super) leaves_no_trace: bool,
+    /// For `Arguments`, the one item that it is about.
+    pub(super) subject: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Edge {
+    pub to: ItemRef,
+    flags: u8,
+}
+
+impl Edge {
+    /// Needed even when the proof is skipped.
+    pub const STATEMENT: u8 = 1;
+    /// If the target changes its meaning, so does the source.
+    pub const MEANING: u8 = 2;
+    /// A real use, and not just a name that may be a namesake.
+    pub const USE: u8 = 4;
+    /// Named after the statement's last premise.
+    pub const CONCLUSION: u8 = 8;
+    pub const PREMISE: u8 = 16;
+
+    pub fn new(to: ItemRef, flags: u8) -> Self {
+        Self { to, flags }
+    }
+
+    pub fn has(self, flag: u8) -> bool {
+        self.flags & flag != 0
+    }
+}
+
+impl ItemRef {
+    pub fn new(file: usize, item: usize) -> Self {
+        Self { file: file as u32, item: item as u32 }
+    }
+
+    pub fn file(self) -> usize {
+        self.file as usize
+    }
+
+    pub fn item(self) -> usize {
+        self.item as usize
+    }
+}
+
+impl Unit {
+    pub fn item(&self, item: usize) -> &Item {
+        &self.document.items[item]
+    }
+
+    /// From the last build that had an item with this text.
+    pub fn facts(&self, item: usize) -> Option<&ItemFacts> {
+        self.nodes[item].facts.map(|index| &self.facts.items[index])
+    }
+
+    pub fn health(&self, item: usize) -> Health {
+        self.facts(item).map_or(Health::Sound, |facts| facts.health)
+    }
+
+    /// Whether it fails or is admitted without any mutant.
+    pub fn is_unproved(&self, item: usize) -> bool {
+        self.health(item) != Health::Sound || self.item(item).proof_end() == Some(ProofEnd::Admitted)
+    }
+
+    /// Whether admitting it leaves later items what they had. In a section that takes the
+    /// variables which its proof used, or `Admitted` would generalise over all of them.
+    pub fn can_admit(&self, item: usize) -> bool {
+        let it = self.item(item);
+        let is_plain =
+            it.command.kind == Kind::Lemma || (it.command.kind == Kind::Definition && it.command.body_sign.is_none());
+        it.hides_proof() && is_plain && !it.command.program && (it.section.is_none() || self.facts(item).is_some())
+    }
+
+    pub(super) fn has_terms(&self, item: usize) -> bool {
+        self.facts(item).is_some_and(|facts| !facts.constants.is_empty())
+    }
+}
+
+/// For each item, a hash of its text and of how many such items came before.
+pub fn identities(document: &Document) -> Vec<Digest> {
+    let mut repeats: FxHashMap<Digest, u32> = FxHashMap::default();
+    let identity = |item: &Item| {
+        let texts: Vec<_> = document.sentences[item.sentences.clone()].iter().map(|sentence| &sentence.text).collect();
+        let text = Digest::of((&item.modules, texts));
+        Digest::of((text, *repeats.entry(text).and_modify(|count| *count += 1).or_default()))
+    };
+    document.items.iter().map(identity).collect()
+}
+
+/// Whether Coq infers terms for it, and so can bring in instances and coercions that it does not name.
+pub(super) fn elaborates(item: &Item) -> bool {
+    use Kind::*;
+    matches!(item.command.kind, Definition | Type | Let | Lemma | Obligation | Axiom | Query | Load | Other)
+        || (item.command.kind == Declaration && item.command.keyword == "Add")
+}
