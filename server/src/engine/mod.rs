@@ -1,46 +1,82 @@
 //! What changed, what to check in which order, and the verdicts. It knows neither front end.
 
+mod attempt;
+mod build;
+mod cache;
+mod definition;
+mod environment;
+mod job;
+mod ledger;
 mod outcome;
+mod repair;
 mod request;
+mod round;
+mod schedule;
+mod scratch;
+mod script;
+mod selection;
+mod trial;
+mod visit;
+mod worker;
+mod workspace;
 
 use std::path::Path;
 
+use parking_lot::Mutex;
+
 use crate::error::Result;
-use crate::process::Cancel;
+use crate::pool::Pool;
+use crate::process::{Cancel, Launcher, Priority};
 use crate::project::Project;
 use crate::prover::Toolchain;
+use cache::Cache;
+pub use cache::clean_cache;
+use job::Job;
 pub use outcome::*;
 pub use request::*;
+use scratch::Scratch;
+pub use visit::{Visit, Visited};
 
 /// Serves one project for as long as a front end needs it.
-pub struct Engine {}
+pub struct Engine {
+    toolchain: Toolchain,
+    audience: Audience,
+    cache: Cache,
+    pool: Pool,
+    launcher: Launcher,
+    memory: Mutex<workspace::Memory>,
+    /// Last, so that the processes in it have ended before it is removed.
+    scratch: Scratch,
+}
 
 impl Engine {
-    pub fn new(_toolchain: Toolchain, _cache_folder: &Path, _audience: Audience) -> Result<Self> {
-        todo!()
+    pub fn new(toolchain: Toolchain, cache_folder: &Path, audience: Audience) -> Result<Self> {
+        let scratch = Scratch::new(cache_folder)?;
+        let priority = if audience == Audience::Editor { Priority::Background } else { Priority::Normal };
+        Ok(Self {
+            toolchain,
+            audience,
+            cache: Cache::open(cache_folder)?,
+            pool: Pool::default(),
+            launcher: Launcher::new(Some(scratch.path()), priority),
+            memory: Mutex::default(),
+            scratch,
+        })
     }
 
     /// Reads the project's files from disk, and redoes only what their changes affect.
     pub fn analyse(
         &mut self,
-        _project: &Project,
-        _request: &Request,
-        _cancel: &Cancel,
-        _emit: &(dyn Fn(Event) + Sync),
+        project: &Project,
+        request: &Request,
+        cancel: &Cancel,
+        emit: &(dyn Fn(Event) + Sync),
     ) -> Result<Analysis> {
-        todo!()
+        Job::new(self, project, request, cancel, emit)?.analyse()
     }
 
     /// Ends the parked Coq processes. The next request starts new ones.
-    pub fn release_processes(&mut self) {}
-}
-
-/// `$ROCQ_MUTANTS_CACHE`, or our folder in the user's cache.
-pub fn cache_folder() -> Result<std::path::PathBuf> {
-    todo!()
-}
-
-/// Removes what we stored in the cache folder, and nothing else.
-pub fn clean_cache(_cache_folder: &Path) -> Result<()> {
-    todo!()
+    pub fn release_processes(&mut self) {
+        self.pool.shrink_to(0);
+    }
 }

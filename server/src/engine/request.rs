@@ -1,9 +1,12 @@
 //! What a front end asks of the engine, and what it hears while the engine works.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::{DefinitionOutcome, FileOutcome};
 use crate::project::Settings;
+use crate::syntax::Source;
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
@@ -17,6 +20,8 @@ pub struct Request {
     pub shard: Option<Shard>,
     /// Only the mutant with this id is checked; the others keep what the cache knows.
     pub only_mutant: Option<String>,
+    /// Only the definitions that these changes can affect: each changed file's earlier text, if it had one.
+    pub since: Option<BTreeMap<PathBuf, Option<Arc<Source>>>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -43,6 +43,12 @@ pub enum Health {
     Rejected,
 }
 
+impl ItemFacts {
+    pub fn with_health(health: Health) -> Self {
+        Self { health, ..Self::default() }
+    }
+}
+
 impl FileFacts {
     /// `items` has the times and the health. References to libraries outside the project are dropped.
     pub fn new(

@@ -135,6 +135,12 @@ impl Impact {
         self.files.insert(unit.file, own);
     }
 
+    /// Takes the proofs of files that cannot be loaded out of the count.
+    pub fn exclude(&mut self, is_blocked: impl Fn(usize) -> bool) {
+        self.targets.retain(|target| !is_blocked(target.item.file()));
+        self.unproved.extend(self.lemmas.extract_if(.., |lemma| is_blocked(lemma.file())));
+    }
+
     fn record(&mut self, unit: &Unit, target: Target) {
         let index = target.item.item();
         if target.distance.is_some() && unit.item(index).is_lemma() {

@@ -16,12 +16,22 @@ pub enum Treatment {
 
 /// For each file, a treatment for each item up to the last one that matters.
 #[derive(Clone, Debug, Hash)]
-pub struct Slice(pub BTreeMap<usize, Vec<Treatment>>);
+pub struct Slice {
+    pub files: BTreeMap<usize, Vec<Treatment>>,
+    /// What comes before this is taken to be present.
+    pub from: ItemRef,
+}
 
 impl Slice {
     /// `units` are in order, each with how many of its items to consider. Items before `from`
     /// count as present. Only what can be reached by name alone is ever left out.
-    pub fn new(units: &[(&Unit, usize)], targets: &[ItemRef], from: ItemRef, omit_nothing: bool) -> Self {
+    pub fn new(
+        units: &[(&Unit, usize)],
+        run: &[ItemRef],
+        stated: &[ItemRef],
+        from: ItemRef,
+        omit_nothing: bool,
+    ) -> Self {
         let mut files: BTreeMap<_, _> =
             units.iter().map(|(unit, end)| (unit.file, vec![Treatment::Omit; *end])).collect();
         let raise = |files: &mut BTreeMap<usize, Vec<Treatment>>, item: ItemRef, to: Treatment| {
@@ -30,7 +40,8 @@ impl Slice {
                 *slot = to;
             }
         };
-        targets.iter().for_each(|&target| raise(&mut files, target, Treatment::Run));
+        run.iter().for_each(|&item| raise(&mut files, item, Treatment::Run));
+        stated.iter().for_each(|&item| raise(&mut files, item, Treatment::Admit));
         for &(unit, end) in units.iter().rev() {
             let first = if unit.file == from.file() { from.item() } else { 0 };
             for index in (first..end).rev() {
@@ -55,7 +66,20 @@ impl Slice {
                 }
             }
         }
-        Self(files)
+        Self { files, from }
+    }
+
+    /// The same environment up to `last`, with the other proofs skipped.
+    pub fn up_to<'a>(&self, last: ItemRef, unit: impl Fn(usize) -> &'a Unit) -> Self {
+        let shorten = |(&file, treatments): (&usize, &Vec<Treatment>)| {
+            let end = if file == last.file() { last.item() + 1 } else { treatments.len() };
+            let lighten = |(item, &treatment): (usize, &Treatment)| match treatment {
+                Treatment::Run if ItemRef::new(file, item) != last => unit(file).in_passing(item),
+                _ => treatment,
+            };
+            (file, treatments[..end].iter().enumerate().map(lighten).collect())
+        };
+        Self { files: self.files.range(..=last.file()).map(shorten).collect(), from: self.from }
     }
 }
 

@@ -98,6 +98,11 @@ impl Unit {
         self.nodes[item].facts.map(|index| &self.facts.items[index])
     }
 
+    /// Whether it has items, and no build has told of any of them.
+    pub fn is_unseen(&self) -> bool {
+        self.facts.items.is_empty() && !self.nodes.is_empty()
+    }
+
     pub fn health(&self, item: usize) -> Health {
         self.facts(item).map_or(Health::Sound, |facts| facts.health)
     }

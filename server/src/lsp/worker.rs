@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::configuration::Configuration;
 use super::watch::Watch;
-use crate::engine::{self, Analysis, Audience, Engine, Event, Request};
+use crate::engine::{Analysis, Audience, Engine, Event, Request};
 use crate::error::{Error, Result};
 use crate::process::Cancel;
 use crate::project::{FileRole, Project, Settings};
@@ -110,7 +110,10 @@ impl Workshop {
             Some(found) => found,
             missing => {
                 let toolchain = Toolchain::find(self.coqbin.as_deref())?;
-                missing.insert((toolchain.clone(), Engine::new(toolchain, &engine::cache_folder()?, Audience::Editor)?))
+                missing.insert((
+                    toolchain.clone(),
+                    Engine::new(toolchain, &crate::project::cache_folder()?, Audience::Editor)?,
+                ))
             }
         };
         // Going to a definition often opens an installed library, which is not the user's to specify.

@@ -58,6 +58,18 @@ impl Toolchain {
         invocation(&self.program, tool)
     }
 
+    /// Everywhere that Coq looks for libraries without being told.
+    pub fn library_folders(&self) -> Vec<PathBuf> {
+        let listed = |variable: &str, default: &str| -> Vec<PathBuf> {
+            let value = std::env::var_os(variable).unwrap_or(default.into());
+            std::env::split_paths(&value).filter(|folder| folder.is_absolute()).collect()
+        };
+        let home = std::env::home_dir().unwrap_or_default().join(".local/share");
+        let data = [listed("XDG_DATA_HOME", &home.to_string_lossy()), listed("XDG_DATA_DIRS", "")].concat();
+        let data = data.iter().flat_map(|folder| [folder.join("coq"), folder.join("rocq")]);
+        [vec![self.library.clone()], listed("COQPATH", ""), listed("ROCQPATH", ""), data.collect()].concat()
+    }
+
     fn identify(program: PathBuf) -> Result<Self> {
         let launcher = Launcher::new(None, Priority::Normal);
         let ask = |option: &str| -> Result<String> {

@@ -46,6 +46,11 @@ impl Source {
         self.line_starts[line - 1]..self.line_starts.get(line).copied().unwrap_or(self.bytes.len())
     }
 
+    /// Lines count from 1.
+    pub fn line_start(&self, line: usize) -> Option<usize> {
+        self.line_starts.get(line.checked_sub(1)?).copied()
+    }
+
     pub fn line(&self, offset: usize) -> usize {
         self.line_starts.partition_point(|&start| start <= offset)
     }

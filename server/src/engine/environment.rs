@@ -1,0 +1,45 @@
+//! One hash of everything outside the project's sources that a verdict depends on.
+
+use std::fs::{self, File};
+use std::os::unix::fs::FileExt;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use super::Engine;
+use crate::digest::Digest;
+use crate::project::{Project, SupportFile};
+
+pub(super) fn environment(engine: &Engine, project: &Project, support: &[SupportFile]) -> Digest {
+    let toolchain = &engine.toolchain;
+    let product = (env!("CARGO_PKG_VERSION"), std::env::current_exe().and_then(fs::metadata).map(|it| it.len()).ok());
+    let folders = toolchain.library_folders().into_iter().chain(project.external.iter().cloned());
+    let mut libraries: Vec<(PathBuf, u64, Option<SystemTime>)> = Vec::new();
+    for folder in folders {
+        let walk = ignore::WalkBuilder::new(folder).standard_filters(false).follow_links(true).build().flatten();
+        let is_library =
+            |entry: &ignore::DirEntry| entry.path().extension().is_some_and(|it| it == "vo" || it == "cmxs");
+        for entry in walk.filter(is_library) {
+            libraries.extend(entry.metadata().map(|it| (entry.into_path(), it.len(), it.modified().ok())));
+        }
+    }
+    libraries.sort_unstable();
+    // Times differ between two installations of the same files, so they only key the real hash.
+    let key = Digest::of(("libraries", &libraries));
+    let contents = engine.cache.get(key).unwrap_or_else(|| {
+        let contents =
+            Digest::of(libraries.iter().map(|(path, size, _)| (path, size, ending(path, *size))).collect::<Vec<_>>());
+        engine.cache.put(key, &contents);
+        contents
+    });
+    let support: Vec<_> =
+        support.iter().map(|file| (&file.path, fs::read(&file.origin).map(Digest::of).ok())).collect();
+    Digest::of((product, toolchain.version.to_string(), &toolchain.program, contents, support, &project.folders))
+}
+
+/// A `.vo` file ends with the checksums of its parts. A plugin has to be read whole.
+fn ending(path: &PathBuf, size: u64) -> Option<Digest> {
+    let length = if path.extension().is_some_and(|it| it == "vo") { size.min(1024) } else { size };
+    let mut bytes = vec![0; length as usize];
+    File::open(path).and_then(|file| file.read_exact_at(&mut bytes, size - length)).ok()?;
+    Some(Digest::of(bytes))
+}

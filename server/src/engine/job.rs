@@ -1,0 +1,178 @@
+//! One request, from reading the project to its last verdict.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use super::build::Built;
+use super::ledger::Ledger;
+use super::round::{Round, Scope};
+use super::workspace::Workspace;
+use super::{Analysis, Audience, DefinitionOutcome, Engine, Event, FileOutcome, Request, Work, schedule, selection};
+use crate::error::{Error, Result};
+use crate::pool::Parked;
+use crate::process::Cancel;
+use crate::project::Project;
+use crate::prover::{Prover, Reply};
+
+/// What one Coq process is expected to hold, which bounds how many fit in the `memory` setting.
+const MEGABYTES_PER_PROCESS: u64 = 1024;
+
+pub(super) struct Job<'a> {
+    pub engine: &'a Engine,
+    pub request: &'a Request,
+    pub cancel: &'a Cancel,
+    pub emit: &'a (dyn Fn(Event) + Sync),
+    pub root: &'a std::path::Path,
+    pub prover: Prover,
+    pub workspace: Workspace,
+    /// Set once a file is built, found in the cache, or known to be blocked.
+    pub builds: Vec<OnceLock<Built>>,
+    pub ledger: Ledger,
+    pub workers: usize,
+    outcomes: Mutex<BTreeMap<usize, BTreeMap<usize, DefinitionOutcome>>>,
+    work: Mutex<Work>,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(
+        engine: &'a Engine,
+        project: &'a Project,
+        request: &'a Request,
+        cancel: &'a Cancel,
+        emit: &'a (dyn Fn(Event) + Sync),
+    ) -> Result<Self> {
+        let settings = &request.settings;
+        let prover = Prover {
+            toolchain: engine.toolchain.clone(),
+            launcher: engine.launcher.clone(),
+            memory_limit: Some(settings.memory << 20),
+        };
+        let workspace = Workspace::read(engine, &prover, project, cancel)?;
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let wanted = settings.jobs.unwrap_or(cores - usize::from(engine.audience == Audience::Editor));
+        let job = Self {
+            engine,
+            request,
+            cancel,
+            emit,
+            root: &project.root,
+            prover,
+            builds: workspace.files.iter().map(|_| OnceLock::new()).collect(),
+            workspace,
+            ledger: Ledger::default(),
+            workers: wanted.min((settings.memory / MEGABYTES_PER_PROCESS) as usize).max(1),
+            outcomes: Mutex::default(),
+            work: Mutex::default(),
+        };
+        (0..job.builds.len()).for_each(|file| _ = job.recall_build(file));
+        Ok(job)
+    }
+
+    pub fn analyse(self) -> Result<Analysis> {
+        let files = selection::files(&self);
+        match (self.engine.audience, files.split_first()) {
+            (Audience::Editor, Some((&urgent, rest))) => {
+                if self.builds[urgent].get().is_none() {
+                    schedule::run(&Round::new(&self, Scope::Edited), &[urgent], &[])?;
+                }
+                self.settle(&[urgent])?;
+                self.settle(rest)?;
+            }
+            _ => self.settle(&files)?,
+        }
+        let mut outcomes: Vec<FileOutcome> = files.iter().map(|&file| self.outcome(file)).collect();
+        outcomes.sort_by(|one, other| one.path.cmp(&other.path));
+        Ok(Analysis { root: self.root.to_owned(), files: outcomes, work: *self.work.lock() })
+    }
+
+    /// Gives every mutant of `files` its verdict. Other files are built only when a survivor can reach them.
+    fn settle(&self, files: &[usize]) -> Result<()> {
+        let mut needed: BTreeSet<usize> = selection::to_build(self, files).into_iter().collect();
+        loop {
+            let wanted: Vec<usize> = needed.iter().copied().collect();
+            let demands = schedule::run(&Round::new(self, Scope::All), files, &wanted)?;
+            if demands.is_empty() {
+                return Ok(());
+            }
+            needed.extend(demands);
+            if needed.len() == wanted.len() {
+                return Err(Error::Internal("a check keeps asking for files that are built".to_owned()));
+            }
+        }
+    }
+
+    /// The first time, and when it turns out to be blocked, tells the front end about a file.
+    pub fn announce(&self, file: usize) {
+        let is_new = !self.outcomes.lock().contains_key(&file);
+        self.outcomes.lock().entry(file).or_default();
+        let outcome = self.outcome(file);
+        if is_new || outcome.blocked.is_some() {
+            (self.emit)(Event::File(outcome));
+        }
+    }
+
+    pub fn publish(&self, file: usize, item: usize, outcome: DefinitionOutcome, checked: usize) {
+        let previous = self.outcomes.lock().entry(file).or_default().insert(item, outcome.clone());
+        if previous.as_ref() != Some(&outcome) {
+            (self.emit)(Event::Definition { path: self.workspace.files[file].path.clone(), outcome, checked });
+        }
+    }
+
+    /// For a definition that an earlier round reported, and that has no mutants after all.
+    pub fn retract(&self, file: usize, item: usize) {
+        let removed = self.outcomes.lock().entry(file).or_default().remove(&item);
+        if removed.is_some() {
+            (self.emit)(Event::File(self.outcome(file)));
+        }
+    }
+
+    pub fn count(&self, change: impl FnOnce(&mut Work)) {
+        change(&mut self.work.lock());
+    }
+
+    /// The CPU time that a check may take, given what it takes unmutated.
+    pub fn time_limit(&self, unmutated: Duration) -> Duration {
+        let settings = &self.request.settings;
+        Duration::from_secs_f64(settings.timeout) + unmutated.mul_f64(settings.timeout_factor)
+    }
+
+    /// One worker's part of the `memory` setting, in bytes.
+    pub fn memory_share(&self) -> u64 {
+        (self.request.settings.memory << 20) / self.workers as u64
+    }
+
+    /// Ends idle REPLs until there is room for every worker. In a batch, one is idle only while
+    /// its worker builds a file or waits for one.
+    pub fn make_room(&self) {
+        let idle = self.request.settings.memory.saturating_sub(self.workers as u64 * MEGABYTES_PER_PROCESS);
+        self.engine.pool.shrink_to(idle << 20);
+    }
+
+    /// A REPL at the top of a file whose requirements are built.
+    pub fn start_repl(&self, file: usize, extra_flags: &[String]) -> Result<Reply<Parked>> {
+        self.make_room();
+        let source = &self.workspace.files[file];
+        let folder = self.folder_with(self.workspace.order.ancestors[file].iter().copied())?;
+        folder.write(&source.path, b"")?;
+        let started =
+            self.prover.repl(&folder.root, &source.path, &[&source.flags, extra_flags].concat(), self.cancel)?;
+        Ok(started
+            .map(|repl| Parked::new(repl, folder, source.path.clone(), self.imports_key(file).unwrap_or_default())))
+    }
+
+    fn outcome(&self, file: usize) -> FileOutcome {
+        let source = &self.workspace.files[file];
+        let blocked = self.builds[file].get().and_then(|built| built.as_ref().err().cloned());
+        let outcomes = self.outcomes.lock();
+        let definitions = outcomes.get(&file).filter(|_| blocked.is_none()).into_iter().flat_map(BTreeMap::values);
+        FileOutcome {
+            path: source.path.clone(),
+            source: Arc::clone(&source.document.source),
+            definitions: definitions.cloned().collect(),
+            blocked,
+        }
+    }
+}

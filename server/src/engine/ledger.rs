@@ -1,0 +1,170 @@
+//! What is known of each mutant: which items passed with it, and which one failed.
+//!
+//! The cache names an item by its `check`, so a result is found again exactly when nothing that
+//! it rests on has changed. Within one request the text is fixed, so items go by their identity,
+//! and results carry over from one round to the next although the graph gets more precise.
+
+use std::path::PathBuf;
+
+use parking_lot::Mutex;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+
+use super::round::Round;
+use super::{Audience, Mode};
+use crate::digest::Digest;
+use crate::graph::{ItemRef, Target, Unit};
+use crate::mutate::Edit;
+use crate::syntax::ProofEnd;
+
+/// The edits of a definition, or why it has none.
+pub(super) type Edits = std::result::Result<Vec<Edit>, String>;
+
+#[derive(Default)]
+pub(super) struct Ledger {
+    /// By file and the definition's identity.
+    entries: Mutex<FxHashMap<(usize, Digest), Entry>>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Entry {
+    pub edits: Option<Edits>,
+    pub records: FxHashMap<Edit, Record>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Record {
+    passed: FxHashSet<(u32, Digest)>,
+    /// The stamps of items that passed in earlier requests.
+    passed_before: FxHashSet<Digest>,
+    pub fate: Option<Fate>,
+    /// Coq has worked on it for this request.
+    pub is_checked: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Fate {
+    Invalid(String),
+    Failed {
+        path: PathBuf,
+        identity: Digest,
+        message: String,
+        is_timeout: bool,
+    },
+    /// Never stored.
+    Lost(String),
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+struct Stored {
+    passed: Vec<Digest>,
+    /// With the stamp of the item that failed.
+    fate: Option<(Fate, Digest)>,
+}
+
+impl Ledger {
+    pub fn take(&self, round: &Round, unit: &Unit, item: usize) -> Entry {
+        let mut entry = self.entries.lock().remove(&(unit.file, unit.nodes[item].identity)).unwrap_or_default();
+        entry.edits = entry.edits.or_else(|| round.job.engine.cache.get(edits_key(unit, item)));
+        entry
+    }
+
+    pub fn put(&self, unit: &Unit, item: usize, entry: Entry) {
+        self.entries.lock().insert((unit.file, unit.nodes[item].identity), entry);
+    }
+}
+
+pub(super) fn store_edits(round: &Round, unit: &Unit, item: usize, edits: &Edits) {
+    let (cache, key) = (&round.job.engine.cache, edits_key(unit, item));
+    if cache.get(key).as_ref() != Some(edits) {
+        cache.put(key, edits);
+    }
+}
+
+impl Record {
+    /// `None` if that takes a later file, and `later_files` says that those cannot be linked yet.
+    pub fn load(round: &Round, unit: &Unit, item: usize, edit: &Edit, later_files: bool) -> Option<Self> {
+        let stored: Stored = round.job.engine.cache.get(record_key(unit, item, edit)).unwrap_or_default();
+        let fate = match stored.fate {
+            Some((Fate::Failed { ref path, .. }, _))
+                if !later_files && *path != round.job.workspace.files[unit.file].path =>
+            {
+                return None;
+            }
+            Some((fate, then)) => Some(fate).filter(|fate| fate_stamp(round, fate) == Some(then)),
+            None => None,
+        };
+        Some(Self { passed_before: stored.passed.into_iter().collect(), fate, ..Self::default() })
+    }
+
+    /// Passes outside `targets` are kept only while those are just the definition's own file.
+    pub fn store(&self, round: &Round, unit: &Unit, item: usize, edit: &Edit, targets: &[Target], is_whole: bool) {
+        if round.job.request.mode != Mode::Fast || matches!(self.fate, Some(Fate::Lost(_))) {
+            return;
+        }
+        let passed =
+            targets.iter().filter(|target| self.has_passed(round, target.item)).map(|target| stamp(round, target.item));
+        let mut passed: Vec<Digest> = passed.chain(self.passed_before.iter().copied().filter(|_| !is_whole)).collect();
+        passed.sort_unstable();
+        passed.dedup();
+        let stored = Stored {
+            passed,
+            fate: self.fate.clone().and_then(|fate| fate_stamp(round, &fate).map(|stamp| (fate, stamp))),
+        };
+        let (cache, key) = (&round.job.engine.cache, record_key(unit, item, edit));
+        if cache.get(key).as_ref() != Some(&stored) {
+            cache.put(key, &stored);
+        }
+    }
+
+    pub fn has_passed(&self, round: &Round, item: ItemRef) -> bool {
+        self.passed.contains(&identity(round, item)) || self.passed_before.contains(&stamp(round, item))
+    }
+
+    pub fn pass(&mut self, round: &Round, items: &[ItemRef]) {
+        self.passed.extend(items.iter().map(|&item| identity(round, item)));
+    }
+}
+
+impl Fate {
+    /// The item that failed, if the project still has it.
+    pub fn culprit(&self, round: &Round) -> Option<ItemRef> {
+        let Self::Failed { path, identity, .. } = self else { return None };
+        let file = round.job.workspace.index_of(path)?;
+        Some(ItemRef::new(file, round.unit(file).nodes.iter().position(|node| node.identity == *identity)?))
+    }
+}
+
+/// In an editor, a script that ends in `Admitted` is work in progress, and kills nothing.
+pub(super) fn skips_script(round: &Round, item: ItemRef) -> bool {
+    let (unit, item) = round.units(item);
+    round.job.engine.audience == Audience::Editor && unit.item(item).proof_end() == Some(ProofEnd::Admitted)
+}
+
+fn identity(round: &Round, item: ItemRef) -> (u32, Digest) {
+    (item.file, round.unit(item.file()).nodes[item.item()].identity)
+}
+
+fn stamp(round: &Round, item: ItemRef) -> Digest {
+    let node = &round.unit(item.file()).nodes[item.item()];
+    if skips_script(round, item) { node.meaning } else { node.check }
+}
+
+fn fate_stamp(round: &Round, fate: &Fate) -> Option<Digest> {
+    let settings = &round.job.request.settings;
+    match fate {
+        Fate::Failed { is_timeout, .. } => {
+            let limits = is_timeout.then_some([settings.timeout, settings.timeout_factor].map(f64::to_bits));
+            Some(Digest::of((stamp(round, fate.culprit(round)?), limits)))
+        }
+        _ => Some(Digest::default()),
+    }
+}
+
+fn edits_key(unit: &Unit, item: usize) -> Digest {
+    Digest::of(("edits", unit.nodes[item].meaning))
+}
+
+fn record_key(unit: &Unit, item: usize, edit: &Edit) -> Digest {
+    Digest::of(("record", unit.nodes[item].meaning, edit))
+}

@@ -1,0 +1,102 @@
+//! One consistent view of the graph. Files are linked when first needed, with the facts known then.
+
+use std::sync::{Arc, OnceLock};
+
+use super::Audience;
+use super::build::Build;
+use super::job::Job;
+use super::workspace::with_keywords;
+use crate::digest::Digest;
+use crate::graph::{Impact, ItemRef, Knowledge, Unit};
+
+pub(super) struct Round<'a> {
+    pub job: &'a Job<'a>,
+    pub scope: Scope,
+    units: Vec<OnceLock<(Digest, Arc<Unit>)>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Scope {
+    /// A save cannot wait for `coqc`, so edited definitions are checked with the last build's facts.
+    Edited,
+    All,
+}
+
+/// A file's last build, and its items' `check`s at the time.
+type Latest = (Digest, Arc<Vec<Digest>>);
+
+impl<'a> Round<'a> {
+    pub fn new(job: &'a Job<'a>, scope: Scope) -> Self {
+        Self { job, scope, units: job.builds.iter().map(|_| OnceLock::new()).collect() }
+    }
+
+    /// Not to be asked before the builds of this round that the file needs are done.
+    pub fn unit(&self, file: usize) -> &Arc<Unit> {
+        &self.keyed_unit(file).1
+    }
+
+    pub fn units(&self, item: ItemRef) -> (&Unit, usize) {
+        (self.unit(item.file()), item.item())
+    }
+
+    /// The file as it is known now, which this round does not keep.
+    pub fn link(&self, file: usize) -> Arc<Unit> {
+        self.linked(file).1
+    }
+
+    /// The impact of a definition on the whole project.
+    pub fn impact(&self, file: usize, item: usize) -> Impact {
+        let order = &self.job.workspace.order;
+        let mut impact = Impact::new(self.unit(file), item);
+        for &later in &order.descendants[file] {
+            impact.extend(self.unit(later), &order.requires[later]);
+        }
+        impact
+    }
+
+    /// The file's latest build, if an editor may use its facts for the text as it is now.
+    pub fn last_build(&self, file: usize) -> Option<(Arc<Build>, Arc<Vec<Digest>>)> {
+        let engine = Some(self.job.engine).filter(|engine| engine.audience == Audience::Editor)?;
+        let (key, checks): Latest = engine.cache.get(self.latest_key(file))?;
+        let known =
+            engine.memory.lock().builds.get(&self.job.workspace.files[file].path).filter(|it| it.key == key).cloned();
+        Some((known.or_else(|| engine.cache.get(key).map(Arc::new))?, checks))
+    }
+
+    fn keyed_unit(&self, file: usize) -> &(Digest, Arc<Unit>) {
+        self.units[file].get_or_init(|| self.linked(file))
+    }
+
+    fn linked(&self, file: usize) -> (Digest, Arc<Unit>) {
+        let (job, source) = (self.job, &self.job.workspace.files[file]);
+        let (keys, ancestors): (Vec<Digest>, Vec<Arc<Unit>>) =
+            job.workspace.order.ancestors[file].iter().map(|&it| self.keyed_unit(it).clone()).unzip();
+        let (build, checks_then) = match job.build_of(file) {
+            Some(build) => (Some(build.clone()), None),
+            None => self.last_build(file).unzip(),
+        };
+        let is_fresh = build.is_some() && checks_then.is_none();
+        let key = Digest::of((file, source.environment, source.text, build.as_ref().map(|it| it.key), is_fresh, keys));
+        let known = job.engine.memory.lock().units.get(&source.path).cloned();
+        if let Some(known) = known.filter(|(then, unit)| *then == key && unit.document.source == source.document.source)
+        {
+            return known;
+        }
+        let keywords = build.iter().flat_map(|build| build.dotted.iter().cloned());
+        let document = with_keywords(&source.document, keywords).unwrap_or_else(|| source.document.clone());
+        let knowledge = Knowledge { facts: build.as_ref().map(|it| it.facts.clone()).unwrap_or_default(), checks_then };
+        let unit = Arc::new(Unit::link(file, document, &knowledge, &ancestors, source.environment));
+        if let Some(build) = build.filter(|_| is_fresh) {
+            let latest: Latest = (build.key, Arc::new(unit.nodes.iter().map(|node| node.check).collect()));
+            if job.engine.cache.get(self.latest_key(file)).as_ref() != Some(&latest) {
+                job.engine.cache.put(self.latest_key(file), &latest);
+            }
+        }
+        job.engine.memory.lock().units.insert(source.path.clone(), (key, unit.clone()));
+        (key, unit)
+    }
+
+    fn latest_key(&self, file: usize) -> Digest {
+        Digest::of(("latest", self.job.root, self.job.workspace.files[file].environment))
+    }
+}

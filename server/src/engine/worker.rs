@@ -1,0 +1,151 @@
+//! One worker's REPL, and the walk that parks it before an item.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Audience;
+use super::round::Round;
+use super::script::steps;
+use crate::digest::Digest;
+use crate::error::Result;
+use crate::graph::{Treatment, Unit};
+use crate::mutate::Finder;
+use crate::pool::Parked;
+use crate::prover::{Failure, Repl, Reply};
+use crate::syntax::Kind;
+
+pub(super) struct Worker<'a> {
+    pub round: &'a Round<'a>,
+    seat: Option<Seat>,
+}
+
+/// A REPL, and what we know of the file that it is in.
+pub(super) struct Seat {
+    pub parked: Parked,
+    unit: Arc<Unit>,
+    /// Skipping proofs has failed in this file, or is not wanted.
+    runs_proofs: bool,
+    /// For each item, a hash of what the walk sends.
+    route: Vec<Digest>,
+    /// With the last item before it that can change notations or names.
+    finder: Option<(Option<usize>, Finder)>,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(round: &'a Round<'a>) -> Self {
+        Self { round, seat: None }
+    }
+
+    /// A REPL that stands just before `item`.
+    pub fn park(&mut self, file: usize, item: usize) -> Result<Reply<&mut Seat>> {
+        let (job, unit) = (self.round.job, self.round.unit(file));
+        if self.seat.as_ref().is_some_and(|seat| seat.unit.file != file || !seat.parked.repl.is_alive()) {
+            self.leave();
+        }
+        let seat = match &mut self.seat {
+            Some(seat) => seat,
+            empty => {
+                let waiting = job.imports_key(file).and_then(|place| job.engine.pool.take(place));
+                match waiting.map_or_else(|| job.start_repl(file, &[]), |parked| Ok(Ok(parked)))? {
+                    Ok(parked) => empty.insert(Seat::new(parked, unit.clone(), false)),
+                    Err(failure) => return Ok(Err(failure)),
+                }
+            }
+        };
+        Ok(seat.walk_to(self.round, item)?.map(|()| seat))
+    }
+
+    /// To be called between definitions.
+    pub fn replace_if_bloated(&mut self) {
+        let share = self.round.job.memory_share();
+        self.seat.take_if(|seat| seat.parked.is_bloated(share));
+    }
+
+    /// An editor keeps the REPL for the next save.
+    fn leave(&mut self) {
+        let job = self.round.job;
+        if let Some(seat) = self.seat.take().filter(|_| job.engine.audience == Audience::Editor) {
+            job.engine.pool.put(seat.parked);
+            job.make_room();
+        }
+    }
+}
+
+impl Drop for Worker<'_> {
+    fn drop(&mut self) {
+        self.leave();
+    }
+}
+
+impl Seat {
+    pub fn new(parked: Parked, unit: Arc<Unit>, runs_proofs: bool) -> Self {
+        Self { route: route(&unit, runs_proofs), parked, unit, runs_proofs, finder: None }
+    }
+
+    pub fn walk_to(&mut self, round: &Round, item: usize) -> Result<Reply<()>> {
+        let reply = self.walk(round, item)?;
+        if matches!(reply, Err(Failure::Rejected(_)))
+            && !self.runs_proofs
+            && round.job.build_of(self.unit.file).is_some()
+        {
+            tracing::info!(
+                "walking {} with its proofs: {reply:?}",
+                round.job.workspace.files[self.unit.file].path.display()
+            );
+            (self.runs_proofs, self.route) = (true, route(&self.unit, true));
+            return self.walk(round, item);
+        }
+        Ok(reply)
+    }
+
+    /// The finder for `item`, before which the REPL stands.
+    pub fn finder(&mut self, round: &Round, item: usize) -> Result<Reply<(&mut Finder, &mut Repl)>> {
+        let keeps_syntax = |it: &crate::syntax::Item| {
+            use Kind::*;
+            let is_plain = matches!(
+                it.command.kind,
+                Definition | Type | Let | Lemma | Axiom | Variable | Declaration | Hint | Arguments | Query | Section
+            );
+            is_plain && it.command.notations.is_empty() && !it.proof.is_some_and(|proof| proof.has_commands)
+        };
+        let epoch = self.unit.document.items[..item].iter().rposition(|it| !keeps_syntax(it));
+        let finder = match self.finder.take().filter(|(then, _)| *then == epoch) {
+            Some((_, finder)) => finder,
+            None => match Finder::new(&mut self.parked.repl, round.job.cancel)? {
+                Ok(finder) => finder,
+                Err(failure) => return Ok(Err(failure)),
+            },
+        };
+        Ok(Ok((&mut self.finder.insert((epoch, finder)).1, &mut self.parked.repl)))
+    }
+
+    fn walk(&mut self, round: &Round, item: usize) -> Result<Reply<()>> {
+        let passed = match self.parked.rewind(&self.route[..item]) {
+            Ok(passed) => passed,
+            Err(failure) => return Ok(Err(failure)),
+        };
+        for index in passed..item {
+            let limit = round.job.time_limit(cpu_of(&self.unit, index));
+            for step in steps(&self.unit, index, treatment(&self.unit, index, self.runs_proofs), None) {
+                if let Err(failure) = self.parked.repl.send(&step, limit, round.job.cancel)? {
+                    return Ok(Err(failure));
+                }
+            }
+            self.parked.passed(self.route[index]);
+        }
+        Ok(Ok(()))
+    }
+}
+
+/// What the item took in the last build that had it.
+pub(super) fn cpu_of(unit: &Unit, item: usize) -> Duration {
+    unit.facts(item).map_or(Duration::ZERO, |facts| facts.cpu)
+}
+
+fn treatment(unit: &Unit, item: usize, runs_proofs: bool) -> Treatment {
+    if runs_proofs { Treatment::Run } else { unit.in_passing(item) }
+}
+
+fn route(unit: &Unit, runs_proofs: bool) -> Vec<Digest> {
+    (0..unit.nodes.len()).map(|item| Digest::of(steps(unit, item, treatment(unit, item, runs_proofs), None))).collect()
+}
