@@ -10,7 +10,7 @@ use crate::digest::Digest;
 use crate::engine::{Mode, Request, Shard};
 use crate::error::{Error, Result};
 use crate::mutate::{Operator, OperatorSet};
-use crate::project;
+use crate::project::{self, Changes};
 use crate::report::{Format, Report, Scope, terminal, wording};
 
 #[derive(clap::Args)]
@@ -126,7 +126,18 @@ impl Selection {
         let workspace = Workspace::open(&self.paths, coqbin)?;
         let mut settings = workspace.settings.clone();
         settings.operators = self.operators.unwrap_or(settings.operators);
-        let request = Request { settings, files: workspace.files.clone(), shard: self.shard, ..Request::default() };
+        let changes =
+            self.since.map(|revision| project::changes_since(&workspace.project, &revision, &workspace.cancel));
+        let since = match changes.transpose()? {
+            Some(Changes::Sources(earlier)) => Some(earlier),
+            Some(Changes::Everything(cause)) => {
+                output::say(&format!("note: {} changed, so everything is analysed", cause.display()));
+                None
+            }
+            None => None,
+        };
+        let request =
+            Request { settings, files: workspace.files.clone(), shard: self.shard, since, ..Request::default() };
         Ok((workspace, request))
     }
 }
@@ -159,7 +170,13 @@ fn fingerprint(Workspace { project, .. }: &Workspace, request: &Request) -> Stri
         let flags: Vec<_> = file.flags.iter().filter(|flag| Path::new(flag).is_relative()).collect();
         Digest::of((&file.path, flags, std::fs::read(&file.origin).ok()))
     });
-    Digest::of((asked, files.collect::<Vec<_>>())).to_string()
+    let earlier = request.since.as_ref().map(|changed| {
+        changed
+            .iter()
+            .map(|(path, text)| Digest::of((path, text.as_ref().map(|text| text.bytes()))))
+            .collect::<Vec<_>>()
+    });
+    Digest::of((asked, files.collect::<Vec<_>>(), earlier)).to_string()
 }
 
 fn parse_shard(text: &str) -> std::result::Result<Shard, &'static str> {

@@ -8,7 +8,7 @@ use path_clean::PathClean;
 
 use super::flags::{Flags, LoadPath};
 use super::project_file::Listing;
-use super::tree::{files_below, has_extension, is_module, relative};
+use super::tree::{files_below, has_extension, is_module, is_searched, relative, walk};
 use super::{FileRole, Project, ProjectFile, SupportFile, locate, references};
 use crate::error::{Error, Result};
 
@@ -198,10 +198,10 @@ impl<'a> Layout<'a> {
     }
 
     fn no_project(&self) -> Error {
-        let folders = self.seen.iter().filter_map(|file| file.parent()).collect::<BTreeSet<_>>();
-        let nested =
-            folders.iter().filter(|folder| folder.parent().is_some() && locate::is_root(&self.root.join(folder)));
-        let nested: Vec<_> = nested.map(|folder| folder.to_string_lossy()).collect();
+        let files = walk(self.root, Path::new(""), Some(4), is_searched).unwrap_or_default();
+        let folders = files.iter().filter_map(|file| file.parent()).collect::<BTreeSet<_>>();
+        let is_nested_root = |folder: &&Path| folder.parent().is_some() && locate::is_root(&self.root.join(folder));
+        let nested: Vec<_> = folders.into_iter().filter(is_nested_root).map(Path::to_string_lossy).collect();
         let advice = match nested.as_slice() {
             [] => "run inside a project, or name a .v file".to_owned(),
             _ => format!("name one of the projects below it: {}", nested.join(", ")),

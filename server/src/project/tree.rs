@@ -48,6 +48,11 @@ pub fn relative(root: &Path, path: &Path) -> PathBuf {
     pathdiff::diff_paths(&path, top).unwrap_or(path)
 }
 
+/// Whether a search for projects and dune's files enters a folder of this name.
+pub fn is_searched(name: &str) -> bool {
+    !name.starts_with('_') && !NEVER_SOURCES.contains(&name)
+}
+
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found == extension)
 }

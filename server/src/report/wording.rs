@@ -5,10 +5,10 @@ use similar::TextDiff;
 use crate::engine::{MutantOutcome, Verdict};
 use crate::syntax::{Source, Span};
 
-/// Longer code is shortened when it is quoted in a sentence.
+/// Longer code is not quoted in a sentence.
 const LONGEST_QUOTE: usize = 40;
 
-/// Such as "every proof still passes if this `false` is `true`".
+/// Such as "every proof still passes if this `false` is `true`". Backticks come in pairs, around code.
 pub fn describe(source: &Source, mutant: &MutantOutcome) -> String {
     let change = change(source, mutant);
     match &mutant.verdict {
@@ -49,10 +49,10 @@ pub fn reason(verdict: &Verdict) -> Option<&str> {
 /// Such as "this `false` is `true`".
 pub fn change(source: &Source, mutant: &MutantOutcome) -> String {
     let original = source.slice(mutant.span.clone());
+    let is_quotable = |code: &str| code.chars().count() <= LONGEST_QUOTE && !code.contains('`');
     match [&*original, &mutant.replacement].map(one_line) {
-        [from, to] if from.chars().count().max(to.chars().count()) <= LONGEST_QUOTE => {
-            format!("this `{from}` is `{to}`")
-        }
+        [from, to] if is_quotable(&from) && is_quotable(&to) => format!("this `{from}` is `{to}`"),
+        [_, to] if is_quotable(&to) => format!("this is `{to}`"),
         _ => format!("you {} here", mutant.operator.summary()),
     }
 }

@@ -12,7 +12,7 @@ fn bad_usage_or_set_up_exits_with_1_and_names_the_cause() {
     let sandbox = two_files();
     sandbox.write("src/Unlisted.v", "");
     let faults = [
-        ("rnu", "'run'"),
+        ("lits", "'list'"),
         ("run --shard 3/2", "K from 1 to N"),
         ("run --shard 0/2", "K from 1 to N"),
         ("run --jobs 0", "--jobs"),

@@ -100,7 +100,10 @@ fn a_lone_file_brings_only_the_neighbours_that_require_it() {
 fn what_keeps_a_project_from_being_read_is_named() {
     let faults: [(&[(&str, &str)], &str); 6] = [
         (&[("notes.txt", "")], "no Coq project in"),
-        (&[("a/_CoqProject", ""), ("a/src/A.v", ""), ("b/_CoqProject", ""), ("b/B.v", "")], "projects below it: a, b"),
+        (
+            &[("a/_CoqProject", ""), ("a/src/A.v", ""), ("b-c/_CoqProject", ""), ("b-c/B.v", "")],
+            "projects below it: a, b-c",
+        ),
         (&[("_CoqProject.in", ""), ("A.v", "")], "must first be generated from"),
         (&[("_CoqProject", "Gone.v")], "lists Gone.v, but"),
         (&[("_CoqProject", "p.mlpack A.v"), ("A.v", "")], "plugin p.mlpack is not built"),

@@ -27,9 +27,10 @@ async function inBrowser() {
     await page.goto(pathToFileURL(file).href);
     const shownVerdicts = () => page.locator(".badge:visible").allTextContents();
     const seen = { atFirst: await shownVerdicts() };
+    await page.check("#show-detected");
     await page.locator(".mutant.detected summary").first().click();
     seen.text = await page.locator("body").innerText();
-    await page.uncheck("#show-detected");
+    await page.uncheck("#show-live");
     await page.check("#show-left-out");
     seen.filtered = await shownVerdicts();
     seen.liveMarks = await page.locator("mark.live").allTextContents();

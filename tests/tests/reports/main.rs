@@ -92,8 +92,8 @@ fn html_works_alone_in_chromium_and_keeps_source_as_text() {
     assert_eq!((&page["foreignElements"], &page["requests"]), (&json!(0), &json!(1)));
     assert_eq!(page["lines"][1], format!("\t(* 𝔹é {HOSTILE} *) true;"));
     assert_eq!(page["liveMarks"], json!(["true", "true"]));
-    assert_eq!(page["atFirst"], json!(["killed", "timeout", "underspecified", "unspecified"]));
-    assert_eq!(page["filtered"], json!(["underspecified", "unspecified", "invalid", "skipped", "error", "pending"]));
+    assert_eq!(page["atFirst"], json!(["underspecified", "unspecified"]));
+    assert_eq!(page["filtered"], json!(["killed", "timeout", "invalid", "skipped", "error", "pending"]));
     let text = page["text"].as_str().unwrap();
     for part in
         ["50.0%", "Scores by file", "Scores by operator", "Killer: f_spec at Spec.v:9", "*) false;", "Not checked"]

@@ -70,7 +70,7 @@ pub fn load(root: &Path, toolchain: &Toolchain) -> Result<Project> {
 
 impl Survey {
     fn take(root: &Path, toolchain: &Toolchain) -> Result<Self> {
-        let files = tree::walk(root, Path::new(""), None, |name| !name.starts_with('_') && name != "node_modules")?;
+        let files = tree::walk(root, Path::new(""), None, tree::is_searched)?;
         let is_description =
             |file: &&PathBuf| file.file_name().is_some_and(|name| name.to_string_lossy().starts_with("dune"));
         let read = |file: &PathBuf| (file.clone(), std::fs::read(root.join(file)).unwrap_or_default());
