@@ -1,6 +1,6 @@
 //! Where text goes: standard output, standard error, the log, and report files.
 
-use std::fs::{self, Permissions};
+use std::fs::{self, File, Permissions};
 use std::io::{self, IsTerminal, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -26,7 +26,8 @@ impl Destination {
         if path.is_dir() {
             return Err(Error::Setup(format!("{} is a folder; --output takes a file", path.display())));
         }
-        if path.exists() && !path.is_file() {
+        // `/dev/stdout` can stand for a regular file, which holds the output of others too.
+        if path.starts_with("/dev/fd") || path.parent() == Some(Path::new("/dev")) || path.exists() && !path.is_file() {
             return Ok(Self::Stream(path.to_owned()));
         }
         let target = path.canonicalize().or_else(|_| std::path::absolute(path)).at(path)?;
@@ -43,7 +44,9 @@ impl Destination {
         match self {
             Self::StandardOutput => print(text),
             Self::File(path) => replace(path, text).at(path),
-            Self::Stream(path) => fs::write(path, text).at(path),
+            Self::Stream(path) => {
+                File::options().append(true).open(path).and_then(|mut to| to.write_all(text.as_bytes())).at(path)
+            }
         }
     }
 }

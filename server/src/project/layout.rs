@@ -57,10 +57,11 @@ pub fn lone_file(root: &Path, name: &Path) -> Result<Project> {
     }
     let mut layout = Layout::new(root);
     layout.add_sources(files_below(root, Path::new(""), Some(1))?);
-    let mut others: Vec<_> = layout.roles.keys().map(|path| (path.clone(), layout.read(path))).collect();
+    let mut others: Vec<_> =
+        layout.roles.keys().map(|path| (path.clone(), references::files_required_by(&layout.read(path)))).collect();
     let mut pending = vec![name.to_owned()];
     while let Some(file) = pending.pop() {
-        pending.extend(others.extract_if(.., |(_, text)| references::mentions(text, &file)).map(|(path, _)| path));
+        pending.extend(others.extract_if(.., |(_, required)| required.contains(&file)).map(|(path, _)| path));
         layout.roles.insert(file, FileRole::Listed);
     }
     layout.finish(&Flags { load_paths: vec![top_load_path()], ..Flags::default() }, false)
@@ -203,6 +204,9 @@ impl<'a> Layout<'a> {
         let is_nested_root = |folder: &&Path| folder.parent().is_some() && locate::is_root(&self.root.join(folder));
         let nested: Vec<_> = folders.into_iter().filter(is_nested_root).map(Path::to_string_lossy).collect();
         let advice = match nested.as_slice() {
+            [] if files.iter().any(|file| has_extension(file, "v")) => {
+                "those below it are outside its load paths, or have names that are not identifiers".to_owned()
+            }
             [] => "run inside a project, or name a .v file".to_owned(),
             _ => format!("name one of the projects below it: {}", nested.join(", ")),
         };

@@ -1,15 +1,23 @@
-//! What a source file's text names besides libraries. A name in a comment costs one needless copy.
+//! The other files that a source file's text names.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use bstr::ByteSlice;
 
-use super::tree::is_identifier_part;
+use crate::syntax::{Sentence, Source, WordKind, split, words};
 
 /// The files after `Load` and `Extra Dependency`, as written.
 pub fn files_read_by(text: &[u8]) -> Vec<PathBuf> {
-    let loaded = names_after("Load", text).map(with_source_extension);
-    loaded.chain(names_after("Dependency", text).map(PathBuf::from)).collect()
+    let file = |sentence: &Sentence| {
+        let words: Vec<_> = words(&sentence.text).filter_map(|word| word.text.to_str().ok()).collect();
+        let mut tails = (0..words.len()).map(|start| &words[start..]);
+        tails.find_map(|tail| match tail {
+            ["Load", "Verbose", name, "."] | ["Load", name, "."] => Some(with_source_extension(name.trim_matches('"'))),
+            ["Extra", "Dependency", name, ..] => Some(name.trim_matches('"').into()),
+            _ => None,
+        })
+    };
+    sentences_with(&["Load", "Dependency"], text).iter().filter_map(file).collect()
 }
 
 /// Coq adds `.v` to a name that lacks it.
@@ -17,23 +25,19 @@ pub fn with_source_extension(name: &str) -> PathBuf {
     format!("{}.v", name.trim_end_matches(".v")).into()
 }
 
-/// Whether `text` could require the library in `file`.
-pub fn mentions(text: &[u8], file: &Path) -> bool {
-    let stem = file.file_stem().unwrap_or_default();
-    let text = text.to_str_lossy();
-    let mut sentences = text.split("Require").skip(1).filter_map(|rest| rest.split(".\n").next());
-    sentences.any(|sentence| sentence.split(|c| !is_identifier_part(c)).any(|word| word == stem))
+/// The file names, without their folders, that the `Require`s in `text` could stand for.
+pub fn files_required_by(text: &[u8]) -> Vec<PathBuf> {
+    let sentences = sentences_with(&["Require"], text);
+    let names = sentences.iter().flat_map(|sentence| words(&sentence.text)).filter(|word| word.kind == WordKind::Name);
+    names.filter_map(|name| name.text.to_str().ok()?.rsplit('.').next()).map(with_source_extension).collect()
 }
 
-fn names_after<'a>(keyword: &'static str, text: &'a [u8]) -> impl Iterator<Item = &'a str> {
-    text.find_iter(keyword).filter_map(move |at| {
-        let rest = &text[at + keyword.len()..];
-        rest.first().filter(|next| next.is_ascii_whitespace() || **next == b'"')?;
-        let rest = rest.trim_start();
-        let name = match rest.strip_prefix(b"Verbose").unwrap_or(rest).trim_start() {
-            [b'"', quoted @ ..] => quoted.split_str("\"").next()?,
-            bare => bare.fields_with(|c| !is_identifier_part(c)).next()?,
-        };
-        name.to_str().ok()
-    })
+/// Most files have no keyword at all, and are not split.
+fn sentences_with(keywords: &[&str], text: &[u8]) -> Vec<Sentence> {
+    let has_keyword = |text: &[u8]| keywords.iter().any(|keyword| text.contains_str(keyword));
+    if !has_keyword(text) {
+        return Vec::new();
+    }
+    let sentences = split(Source::new(text).bytes(), &mut Vec::new()).sentences;
+    sentences.into_iter().filter(|sentence| has_keyword(&sentence.text)).collect()
 }

@@ -62,10 +62,7 @@ pub fn is_module(path: &Path) -> bool {
     has_extension(path, "v") && path.file_stem().is_some_and(|stem| is_identifier(&stem.to_string_lossy()))
 }
 
-pub fn is_identifier_part(c: char) -> bool {
-    c.is_alphanumeric() || matches!(c, '_' | '\'')
-}
-
 fn is_identifier(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_alphabetic() || c == '_') && name.chars().all(is_identifier_part)
+    name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '\''))
 }

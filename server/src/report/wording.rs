@@ -12,13 +12,13 @@ const LONGEST_QUOTE: usize = 40;
 pub fn describe(source: &Source, mutant: &MutantOutcome) -> String {
     let change = change(source, mutant);
     match &mutant.verdict {
-        Verdict::Pending => format!("not checked yet: {change}"),
+        Verdict::Pending => format!("not yet checked whether a proof fails if {change}"),
         Verdict::Killed(killer) => format!("`{}` fails if {change}", killer.name),
         Verdict::Timeout(killer) => format!("`{}` runs out of time if {change}", killer.name),
         Verdict::Underspecified => format!("every proof still passes if {change}"),
         Verdict::Unspecified => format!("no lemma depends on this definition, so nothing fails if {change}"),
         Verdict::Invalid(_) => format!("Coq rejects the definition if {change}"),
-        Verdict::Skipped(_) => format!("skipped: {change}"),
+        Verdict::Skipped(_) => format!("not checked whether a proof fails if {change}"),
         Verdict::Error(_) => format!("Coq gave no answer on what happens if {change}"),
     }
 }

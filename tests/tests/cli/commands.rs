@@ -65,6 +65,15 @@ fn the_report_goes_to_a_file_in_the_format_that_its_name_suggests() {
 }
 
 #[test]
+fn a_report_to_dev_stdout_keeps_what_a_redirected_log_already_holds() {
+    let sandbox = two_files();
+    sandbox.write("log", "earlier\n");
+    let log = std::fs::File::options().append(true).open(sandbox.root.join("log")).unwrap();
+    assert_eq!(Output::of(sandbox.command(&["run", "--output", "/dev/stdout"]).stdout(log)).code, 2);
+    assert!(sandbox.read("log").starts_with("earlier\nlive["));
+}
+
+#[test]
 fn clean_makes_the_next_run_check_again() {
     let sandbox = two_files();
     let checked = || sandbox.report(&["src/A.v"])["config"]["work"]["mutantsChecked"].clone();

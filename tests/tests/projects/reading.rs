@@ -82,6 +82,12 @@ fn plugins_prebuilt_libraries_and_loaded_files_are_support() {
 }
 
 #[test]
+fn a_file_is_a_fragment_only_if_a_command_loads_it() {
+    let sandbox = Sandbox::with_files(&[("A.v", "(* Load B. *) Time Load C."), ("B.v", ""), ("C.v", "")]);
+    assert_eq!(files(&load(&sandbox, "").unwrap()), "A.v B.v (C.v)");
+}
+
+#[test]
 fn links_are_followed_and_loops_end() {
     let sandbox = Sandbox::with_files(&[("p/_CoqProject", "-Q . T"), ("shared/A.v", "")]);
     for (target, link) in [("../shared", "p/lib"), (".", "p/again"), ("nowhere", "p/Broken.v")] {
@@ -92,13 +98,19 @@ fn links_are_followed_and_loops_end() {
 
 #[test]
 fn a_lone_file_brings_only_the_neighbours_that_require_it() {
-    let neighbours = [("A.v", ""), ("B.v", "Require Import A.\n"), ("C.v", "Require\n B.\n"), ("D.v", "Check A.")];
+    let neighbours = [
+        ("A.v", ""),
+        ("B.v", "Require Import A.\n"),
+        ("C.v", "Require\n B.\n"),
+        ("D.v", "Require List.\r\nCheck A. (* Require A. *)"),
+    ];
     assert_eq!(files(&load(&Sandbox::with_files(&neighbours), "A.v").unwrap()), "A.v B.v C.v (D.v)");
 }
 
 #[test]
 fn what_keeps_a_project_from_being_read_is_named() {
-    let faults: [(&[(&str, &str)], &str); 6] = [
+    let faults: [(&[(&str, &str)], &str); 7] = [
+        (&[("my-file.v", "")], "not identifiers"),
         (&[("notes.txt", "")], "no Coq project in"),
         (
             &[("a/_CoqProject", ""), ("a/src/A.v", ""), ("b-c/_CoqProject", ""), ("b-c/B.v", "")],
