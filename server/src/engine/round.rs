@@ -2,17 +2,21 @@
 
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashSet;
+
 use super::Audience;
 use super::build::Build;
 use super::job::Job;
 use super::workspace::with_keywords;
 use crate::digest::Digest;
-use crate::graph::{Impact, ItemRef, Knowledge, Unit};
+use crate::graph::{Impact, ItemRef, Knowledge, Unit, affected_since};
+use crate::syntax::{Document, Source};
 
 pub(super) struct Round<'a> {
     pub job: &'a Job<'a>,
     pub scope: Scope,
     units: Vec<OnceLock<(Digest, Arc<Unit>)>>,
+    affected: OnceLock<FxHashSet<ItemRef>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +31,7 @@ type Latest = (Digest, Arc<Vec<Digest>>);
 
 impl<'a> Round<'a> {
     pub fn new(job: &'a Job<'a>, scope: Scope) -> Self {
-        Self { job, scope, units: job.builds.iter().map(|_| OnceLock::new()).collect() }
+        Self { job, scope, affected: OnceLock::new(), units: job.builds.iter().map(|_| OnceLock::new()).collect() }
     }
 
     /// Not to be asked before the builds of this round that the file needs are done.
@@ -52,6 +56,23 @@ impl<'a> Round<'a> {
             impact.extend(self.unit(later), &order.requires[later]);
         }
         impact
+    }
+
+    /// Whether the request's `since`, if it has one, lets this item in. Every file has been built.
+    pub fn is_affected(&self, item: ItemRef) -> bool {
+        let (Some(changes), workspace) = (&self.job.request.since, &self.job.workspace) else { return true };
+        let link_earlier = |(path, source): (&std::path::PathBuf, &Option<Arc<Source>>)| {
+            let file = workspace.index_of(path)?;
+            let source = source.clone().unwrap_or_else(|| Arc::new(Source::new(b"")));
+            let document = Arc::new(Document::parse(source, self.unit(file).document.dotted.clone()));
+            let ancestors: Vec<_> = workspace.order.ancestors[file].iter().map(|&it| self.unit(it).clone()).collect();
+            Some(Unit::link(file, document, &Knowledge::default(), &ancestors, Digest::default()))
+        };
+        let find = || {
+            let units: Vec<&Unit> = (0..self.units.len()).map(|file| &**self.unit(file)).collect();
+            affected_since(&units, &workspace.order, &changes.iter().filter_map(link_earlier).collect::<Vec<_>>())
+        };
+        self.affected.get_or_init(find).contains(&item)
     }
 
     /// The file's latest build, if an editor may use its facts for the text as it is now.

@@ -6,7 +6,7 @@ use super::job::Job;
 use super::round::{Round, Scope};
 use super::{Audience, Mode};
 use crate::digest::Digest;
-use crate::graph::Health;
+use crate::graph::{Health, ItemRef};
 use crate::project::FileRole;
 
 /// How much dearer a byte of a definition is to analyse than a byte of anything else.
@@ -52,6 +52,7 @@ pub(super) fn definitions(round: &Round, file: usize) -> Vec<usize> {
     let unit = round.unit(file);
     let is_wanted = |&item: &usize| unit.item(item).is_mutable() && unit.health(item) != Health::Rejected;
     let mut items: Vec<usize> = (0..unit.nodes.len()).filter(is_wanted).collect();
+    items.retain(|&item| round.is_affected(ItemRef::new(file, item)));
     if round.scope == Scope::Edited {
         items.sort_by_key(|&item| unit.facts(item).is_some());
     }

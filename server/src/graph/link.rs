@@ -46,7 +46,8 @@ impl Unit {
         let mut names = Names::new(ancestors, &unit);
         let mut stamper = Stamper::new(environment, ancestors);
         for index in 0..unit.nodes.len() {
-            let edges = edges(&unit, index, &mut names);
+            let notations = notations(&unit, index, &names);
+            let edges = edges(&unit, index, &notations, &mut names);
             let node = |to: ItemRef| &names.unit(&unit, to.file()).nodes[to.item()];
             let leaves_no_trace = leaves_no_trace(&unit, index)
                 || (unit.item(index).command.kind == Kind::Notation
@@ -58,7 +59,7 @@ impl Unit {
                 knowledge.checks_then.as_ref().is_none_or(|checks| checks.get(then) == Some(&check))
             });
             unit.nodes[index] =
-                Node { meaning, check, is_current, edges, leaves_no_trace, subject, ..unit.nodes[index] };
+                Node { meaning, check, is_current, edges, notations, leaves_no_trace, subject, ..unit.nodes[index] };
             let constants = facts.map_or(&[][..], |facts| &knowledge.facts.items[facts].constants);
             unit.exports.add(index, &unit.document.items[index], constants);
         }
@@ -67,9 +68,19 @@ impl Unit {
     }
 }
 
-fn edges(unit: &Unit, index: usize, names: &mut Names) -> Vec<Edge> {
+/// The earlier notations that the item may use, each with whether its statement may.
+fn notations(unit: &Unit, index: usize, names: &Names) -> Vec<(ItemRef, bool)> {
+    let mut found = BTreeMap::new();
+    let in_script = unit.document.script(index).iter().map(|sentence| (sentence, !unit.item(index).hides_proof()));
+    for (sentence, is_visible) in in_script.chain([(unit.document.statement(index), true)]) {
+        found.extend(names.notations(&sentence.text).into_iter().map(|notation| (notation, is_visible)));
+    }
+    found.range(..ItemRef::new(unit.file, index)).map(|(&notation, &is_visible)| (notation, is_visible)).collect()
+}
+
+fn edges(unit: &Unit, index: usize, notations: &[(ItemRef, bool)], names: &mut Names) -> Vec<Edge> {
     let mut edges = Edges::new();
-    add_mentions(unit, index, names, &mut edges);
+    add_mentions(unit, index, notations, names, &mut edges);
     add_modules(unit, index, names, &mut edges);
     let real = Edge::STATEMENT | Edge::MEANING | Edge::USE;
     if let Some(facts) = unit.facts(index) {
@@ -92,7 +103,7 @@ fn add(edges: &mut Edges, targets: impl IntoIterator<Item = ItemRef>, flags: u8)
     targets.into_iter().for_each(|target| *edges.entry(target).or_default() |= flags);
 }
 
-fn add_mentions(unit: &Unit, index: usize, names: &mut Names, edges: &mut Edges) {
+fn add_mentions(unit: &Unit, index: usize, notations: &[(ItemRef, bool)], names: &mut Names, edges: &mut Edges) {
     let (document, item) = (&unit.document, unit.item(index));
     if matches!(item.command.kind, Kind::Section | Kind::End)
         || matches!(item.command.keyword.as_str(), "Require" | "From")
@@ -125,12 +136,8 @@ fn add_mentions(unit: &Unit, index: usize, names: &mut Names, edges: &mut Edges)
         found.extend(names.named(unit, index, name).into_iter().map(|target| (target, flags)));
     }
     let is_traceless = |names: &Names, to: ItemRef| names.unit(unit, to.file()).nodes[to.item()].leaves_no_trace;
-    for (sentence, flags) in
-        std::iter::once((document.statement(index), visible)).chain(script.iter().map(|it| (it, in_script)))
-    {
-        let notations = names.notations(&sentence.text).into_iter().filter(|&to| !has_terms || is_traceless(names, to));
-        found.extend(notations.map(|target| (target, flags)));
-    }
+    let unseen = notations.iter().filter(|(to, _)| !has_terms || is_traceless(names, *to));
+    found.extend(unseen.map(|&(to, is_visible)| (to, if is_visible { visible } else { in_script })));
     for (target, flags) in found {
         let hidden_use = if flags & Edge::STATEMENT != 0 { Edge::MEANING | Edge::USE } else { Edge::USE };
         let is_variable = names.unit(unit, target.file()).item(target.item()).command.kind == Kind::Variable;

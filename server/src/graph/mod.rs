@@ -1,5 +1,6 @@
 //! Which item depends on which, within and across files, and what a mutant can therefore reach.
 
+mod change;
 mod facts;
 mod impact;
 mod link;
@@ -9,6 +10,7 @@ mod slice;
 mod stamp;
 mod unit;
 
+pub use change::affected_since;
 pub use facts::{FileFacts, Health, ItemFacts};
 pub use impact::{Impact, Target};
 pub use link::Knowledge;

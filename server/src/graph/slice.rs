@@ -58,6 +58,13 @@ impl Slice {
                 for edge in needs.filter(|edge| treatment == Treatment::Run || edge.has(Edge::STATEMENT)) {
                     raise(&mut files, edge.to, Treatment::Admit);
                 }
+                for &(notation, _) in node
+                    .notations
+                    .iter()
+                    .filter(|(to, is_visible)| *to >= from && (*is_visible || treatment == Treatment::Run))
+                {
+                    raise(&mut files, notation, Treatment::Admit);
+                }
             }
             for index in first..end {
                 let is_present = |subject: usize| subject < first || files[&unit.file][subject] != Treatment::Omit;
@@ -106,5 +113,8 @@ pub(super) fn is_ambient(item: &Item) -> bool {
 }
 
 fn is_always_kept(item: &Item) -> bool {
-    is_ambient(item) || item.proof.is_some_and(|proof| proof.has_commands)
+    let command = &item.command;
+    // A notation is reached by its name or by its symbols, if it has either.
+    let is_called = command.kind == Kind::Notation && command.notations.iter().all(|symbols| !symbols.is_empty());
+    (is_ambient(item) && !is_called) || item.proof.is_some_and(|proof| proof.has_commands)
 }

@@ -42,6 +42,9 @@ pub struct Node {
     pub(super) facts: Option<usize>,
     /// To earlier items only.
     pub(super) edges: Vec<Edge>,
+    /// The notations whose symbols it contains, though its terms show all that it got from them.
+    /// Each says whether the statement contains them.
+    pub(super) notations: Vec<(ItemRef, bool)>,
     /// A notation that can use a definition without leaving it in the term.
     pub(super) leaves_no_trace: bool,
     /// For `Arguments`, the one item that it is about.
