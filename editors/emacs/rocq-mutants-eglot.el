@@ -54,12 +54,17 @@
     (run-at-time 0 nil #'rocq-mutants--visit file (plist-get (plist-get selection :start) :line))
     '(:success t)))
 
+(cl-defmethod eglot-execute-command ((server rocq-mutants-eglot-server) command arguments)
+  "Send COMMAND with ARGUMENTS to SERVER, without waiting.
+After a wait, Emacs 28 leaves unread what came right behind the answer."
+  (jsonrpc-async-request server :workspace/executeCommand `(:command ,(format "%s" command) :arguments ,arguments)
+                         :error-fn (lambda (error) (message "%s" (plist-get error :message)))))
+
 (defun rocq-mutants-eglot--execute (command)
   "Run COMMAND on the current file, if eglot serves it with rocq-mutants."
   (let ((server (eglot-current-server)))
     (when (cl-typep server 'rocq-mutants-eglot-server)
-      (jsonrpc-request server :workspace/executeCommand
-                       `(:command ,command :arguments [,(eglot--TextDocumentIdentifier)]))
+      (eglot-execute-command server command (vector (eglot--TextDocumentIdentifier)))
       t)))
 
 (add-hook 'rocq-mutants--executors #'rocq-mutants-eglot--execute)

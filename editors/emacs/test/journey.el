@@ -55,11 +55,12 @@
            when (string-match "\\([0-9]+\\) of [0-9]+ mutants killed" text)
            return (string-to-number (match-string 1 text))))
 
-(defun journey-act (command start-of-title)
-  "Call COMMAND on the `false', and choose the action with START-OF-TITLE."
+(defun journey-act (command place start-of-title)
+  "Call COMMAND after the text PLACE, and choose the action with START-OF-TITLE."
   (goto-char (point-min))
-  (search-forward "(q x) f")
-  (cl-letf (((symbol-function 'completing-read)
+  (search-forward place)
+  (cl-letf ((last-nonmenu-event ?\r)
+            ((symbol-function 'completing-read)
              (lambda (_prompt choices &rest _)
                (or (car (all-completions start-of-title choices))
                    (error "No action starts with %s" start-of-title)))))
@@ -82,7 +83,7 @@ CODE-ACTIONS is its command for those, and HAS-LENSES says if it draws lenses."
   (when has-lenses
     (journey-wait-for "the lens" #'journey-lens))
 
-  (journey-act code-actions "Show the mutant where this `false` is `true`")
+  (journey-act code-actions "(q x) f" "Show the mutant where this `false` is `true`")
   (journey-wait-for "the diff" (lambda () (get-buffer "*rocq-mutant*")))
   (with-current-buffer "*rocq-mutant*"
     (re-search-forward "^\\+.*(q x) true"))
@@ -95,7 +96,7 @@ CODE-ACTIONS is its command for those, and HAS-LENSES says if it draws lenses."
     (when has-lenses
       (journey-wait-for "the new lens" (lambda () (> (or (journey-lens) 0) killed-before)))))
 
-  (journey-act code-actions "Go to the killing lemma `seen_first_blocked`")
+  (journey-act code-actions "(q x) f" "Go to the killing lemma `seen_first_blocked`")
   (journey-wait-for "the jump" (lambda () (looking-at "Lemma seen_first_blocked")))
 
   (goto-char (point-max))
@@ -105,11 +106,8 @@ CODE-ACTIONS is its command for those, and HAS-LENSES says if it draws lenses."
                     (lambda ()
                       (flymake-start)
                       (and (journey-idle-p) (flymake-diagnostics (- (point-max) 20) (point-max)))))
-  (goto-char (- (point-max) 5))
-  (cl-letf (((symbol-function 'completing-read)
-             (lambda (_prompt choices &rest _) (car (all-completions "Skip all" choices))))
-            ((symbol-function 'read-string) (lambda (&rest _) "just trying")))
-    (call-interactively code-actions)
+  (cl-letf (((symbol-function 'read-string) (lambda (&rest _) "just trying")))
+    (journey-act code-actions "unused" "Skip all")
     (journey-wait-for "the comment"
                       (lambda () (string-search "(* mutants: skip just trying *)\nDefinition unused" (buffer-string)))))
 
@@ -121,8 +119,8 @@ CODE-ACTIONS is its command for those, and HAS-LENSES says if it draws lenses."
 (defun journey-with-eglot ()
   "Travel with eglot."
   (require 'rocq-mutants-eglot)
-  (cl-letf (((symbol-function 'y-or-n-p) #'always))
-    (journey (lambda () (apply #'eglot (eglot--guess-contact))) #'eglot-code-actions nil)))
+  (advice-add 'y-or-n-p :override #'always)
+  (journey (lambda () (apply #'eglot (eglot--guess-contact))) #'eglot-code-actions nil))
 
 (defun journey-with-lsp-mode ()
   "Travel with lsp-mode."

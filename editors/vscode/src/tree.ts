@@ -55,9 +55,9 @@ function definitionNode(uri: string, definition: Definition): Node {
 
 function mutantNode(uri: string, mutant: LiveMutant): Node {
   return {
-    label: `if ${mutant.change}`,
+    label: mutant.change,
     description: `line ${mutant.range.start.line + 1}`,
-    tooltip: `${mutant.operator}: nothing fails if ${mutant.change}`,
+    tooltip: `Live ${mutant.operator} mutant: ${mutant.change}`,
     iconPath: new vscode.ThemeIcon("bug"),
     contextValue: "mutant",
     command: reveal(uri, mutant.range),

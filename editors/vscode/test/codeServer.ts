@@ -24,6 +24,9 @@ const QUIET_WORKBENCH = {
   "workbench.colorTheme": "Default Dark Modern",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "chat.disableAIFeatures": true,
+  "breadcrumbs.enabled": false,
+  "editor.hover.above": false,
+  "editor.occurrencesHighlight": "off",
   "editor.minimap.enabled": false,
   "editor.autoClosingBrackets": "never",
   "editor.autoIndent": "none",
@@ -53,7 +56,7 @@ export async function withCodeServer(session: Session, use: (page: Page) => Prom
     url.searchParams.set("folder", session.folder);
     const file = `vscode-remote://${url.host}${path.join(session.folder, session.file)}`;
     url.searchParams.set("payload", JSON.stringify([["openFile", file]]));
-    const page = await browser.newPage({ viewport: { width: 1180, height: 560 }, deviceScaleFactor: 1.5 });
+    const page = await browser.newPage({ viewport: { width: 1180, height: 460 }, deviceScaleFactor: 1.5 });
     page.setDefaultTimeout(90_000);
     await page.goto(url.href.replaceAll("+", "%20"));
     await use(page).catch(async (error: unknown) => {

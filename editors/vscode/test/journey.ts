@@ -27,7 +27,7 @@ const journeys: Record<string, () => Promise<void>> = {
 
 async function addTheMissingLemma(page: Page): Promise<void> {
   const lens = page.locator(".codelens-decoration a", { hasText: /^\d+ of \d+ mutants killed$/ });
-  const treeRow = page.locator(".monaco-list-row", { hasText: "if this `false` is `true`" });
+  const treeRow = page.locator(".monaco-list-row", { hasText: "false → true" });
   await page.locator(".squiggly-warning").first().waitFor();
   await lens.waitFor();
   await page.locator(".statusbar-item:has(.codicon-beaker)", { hasText: /Spec coverage \d+%/ }).waitFor();
@@ -36,6 +36,7 @@ async function addTheMissingLemma(page: Page): Promise<void> {
   const warningsBefore = await page.locator(".squiggly-warning").count();
   const lensBefore = await lens.innerText();
 
+  await page.locator(".pane-header.expanded").first().click();
   await page.locator(".statusbar-item", { hasText: "Spec coverage" }).click();
   await treeRow.click();
   await page.locator(".selected-text").first().waitFor();

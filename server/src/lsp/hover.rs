@@ -9,9 +9,6 @@ use crate::engine::{MutantOutcome, Verdict};
 use crate::report::markdown;
 use crate::report::wording::{self, one_line};
 
-/// Longer code is cut short.
-const LONGEST_CODE: usize = 48;
-
 /// Writes in the format that the editor reads. All that comes from a user's file goes through `code` or `block`.
 #[derive(Clone, Copy)]
 struct Markup {
@@ -70,19 +67,13 @@ fn fate(definition: &DefinitionView, mutant: &MutantOutcome, markup: Markup) -> 
         Verdict::Skipped(reason) => format!("is skipped: {}", markup.code(reason)),
         Verdict::Error(cause) => format!("is undecided: {}", markup.code(cause)),
     };
-    let original = definition.source().slice(mutant.span.clone());
-    let [from, to] = [&*original, &mutant.replacement].map(|code| markup.code(&shortened(code)));
+    let [from, to] = summary::before_and_after(definition, mutant).map(|code| markup.code(&code));
     format!("{from} → {to} {fate}")
 }
 
 /// Invalid mutants say nothing about the specification.
 fn shown_mutants<'a>(definition: &DefinitionView<'a>) -> Vec<&'a MutantOutcome> {
     definition.mutants().into_iter().filter(|mutant| !matches!(mutant.verdict, Verdict::Invalid(_))).collect()
-}
-
-fn shortened(code: &str) -> String {
-    let code = one_line(code);
-    code.char_indices().nth(LONGEST_CODE).map(|(end, _)| format!("{}…", &code[..end])).unwrap_or(code)
 }
 
 impl Markup {

@@ -2,8 +2,11 @@
 
 use super::extensions::{DefinitionResult, LiveMutant};
 use super::view::{DefinitionView, FileView};
-use crate::engine::{DefinitionOutcome, Score, Verdict};
-use crate::report::wording::{self, count};
+use crate::engine::{DefinitionOutcome, MutantOutcome, Score, Verdict};
+use crate::report::wording::{count, one_line};
+
+/// Longer code is cut short.
+const LONGEST_CODE: usize = 48;
 
 pub fn of_score(score: Score) -> String {
     match score.total() {
@@ -41,7 +44,7 @@ pub fn results(file: &FileView) -> Vec<DefinitionResult> {
             id: mutant.id.clone(),
             operator: mutant.operator.code().into(),
             range: definition.range(&mutant.span),
-            change: wording::change(definition.source(), mutant),
+            change: before_and_after(&definition, mutant).join(" → "),
         });
         DefinitionResult {
             name: definition.outcome.name.clone(),
@@ -56,8 +59,18 @@ pub fn results(file: &FileView) -> Vec<DefinitionResult> {
     file.definitions().map(result).collect()
 }
 
+/// The mutated term and its replacement, each on one short line.
+pub fn before_and_after(definition: &DefinitionView, mutant: &MutantOutcome) -> [String; 2] {
+    [&*definition.source().slice(mutant.span.clone()), &mutant.replacement].map(shortened)
+}
+
 pub fn pending(definition: &DefinitionOutcome) -> usize {
     tally(definition, |verdict| *verdict == Verdict::Pending)
+}
+
+fn shortened(code: &str) -> String {
+    let code = one_line(code);
+    code.char_indices().nth(LONGEST_CODE).map(|(end, _)| format!("{}…", &code[..end])).unwrap_or(code)
 }
 
 fn tally(definition: &DefinitionOutcome, counts: fn(&Verdict) -> bool) -> usize {

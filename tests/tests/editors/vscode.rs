@@ -60,7 +60,7 @@ fn travel_in_code_server(journey: &str) {
     }
 
     // Chromium probes the network whatever it is told, so it gets one that has only loopback.
-    let example = Sandbox::copy_of("examples/weak-spec");
+    let examples = Sandbox::copy_of("examples");
     let mut isolated = Command::new("unshare");
     isolated.args([
         "--net",
@@ -70,7 +70,10 @@ fn travel_in_code_server(journey: &str) {
         "ip link set lo up && exec npm run journey \"$0\"",
         journey,
     ]);
-    travel(isolated.env("PROJECT", &example.root).env("SERVER", binary()).current_dir(client("vscode")), &example);
+    travel(
+        isolated.env("PROJECT", examples.root.join("weak-spec")).env("SERVER", binary()).current_dir(client("vscode")),
+        &examples,
+    );
 }
 
 fn succeed(command: &mut Command) {
