@@ -12,10 +12,11 @@ use rocq_mutants_tests::lsp_client::LspClient;
 use serde_json::Value;
 
 /// The mutant of `true` is killed, and that of `false` lives.
+/// Without `id`, the latter would be a copy of the first branch, and so have another operator.
 const DEFS: &str = "\
 Definition is_zero (n : nat) : bool :=
   match n with
-  | O => true
+  | O => id true
   | S _ => false
   end.
 
