@@ -37,7 +37,10 @@ ARGUMENTS default to the current file."
   (when-let* ((workspace (seq-find (lambda (workspace) (eq (lsp--workspace-server-id workspace) 'rocq-mutants))
                                    (lsp-workspaces))))
     (with-lsp-workspace workspace
-      (lsp-send-execute-command command (or arguments (vector (lsp-text-document-identifier)))))
+      ;; After a wait, version 8 drops what came right behind the answer.
+      (lsp-request-async "workspace/executeCommand"
+                         `(:command ,command :arguments ,(or arguments (vector (lsp-text-document-identifier))))
+                         #'ignore))
     t))
 
 (defun rocq-mutants-lsp--action-handlers ()

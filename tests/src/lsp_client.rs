@@ -64,7 +64,7 @@ impl LspClient {
             heard: Vec::new(),
             status: Value::Null,
             answers: BTreeMap::new(),
-            patience: Duration::from_secs(25),
+            patience: Duration::from_secs(120),
             root: root.to_owned(),
             inbox,
             responses: Vec::new(),

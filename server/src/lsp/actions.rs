@@ -25,6 +25,11 @@ pub fn at(file: &FileView, params: &CodeActionParams, editor: &Editor) -> Option
     let definition = file.definitions().find(|definition| on_its_lines(definition.range(&definition.outcome.span)))?;
     let mut mutants = definition.mutants();
     mutants.retain(|mutant| on_its_lines(definition.name_range()) || on_its_lines(definition.range(&mutant.span)));
+    // The innermost term under the cursor comes first.
+    let cursor = file.text.offset(asked.start);
+    mutants.sort_by_key(
+        |mutant| if definition.place(&mutant.span).contains(&cursor) { mutant.span.len() } else { usize::MAX },
+    );
 
     let is_wanted = |action: &Action| {
         params

@@ -9,6 +9,9 @@ use crate::engine::{MutantOutcome, Verdict};
 use crate::report::markdown;
 use crate::report::wording::{self, one_line};
 
+/// Longer code is cut short.
+const LONGEST_CODE: usize = 48;
+
 /// Writes in the format that the editor reads. All that comes from a user's file goes through `code` or `block`.
 #[derive(Clone, Copy)]
 struct Markup {
@@ -67,7 +70,7 @@ fn fate(definition: &DefinitionView, mutant: &MutantOutcome, markup: Markup) -> 
         Verdict::Skipped(reason) => format!("is skipped: {}", markup.code(reason)),
         Verdict::Error(cause) => format!("is undecided: {}", markup.code(cause)),
     };
-    let [from, to] = summary::before_and_after(definition, mutant).map(|code| markup.code(&code));
+    let [from, to] = summary::before_and_after(definition, mutant, LONGEST_CODE).map(|code| markup.code(&code));
     format!("{from} → {to} {fate}")
 }
 

@@ -5,8 +5,8 @@ use super::view::{DefinitionView, FileView};
 use crate::engine::{DefinitionOutcome, MutantOutcome, Score, Verdict};
 use crate::report::wording::{count, one_line};
 
-/// Longer code is cut short.
-const LONGEST_CODE: usize = 48;
+/// What an editor's side bar has room for.
+const LONGEST_IN_LABEL: usize = 16;
 
 pub fn of_score(score: Score) -> String {
     match score.total() {
@@ -44,7 +44,7 @@ pub fn results(file: &FileView) -> Vec<DefinitionResult> {
             id: mutant.id.clone(),
             operator: mutant.operator.code().into(),
             range: definition.range(&mutant.span),
-            change: before_and_after(&definition, mutant).join(" → "),
+            change: before_and_after(&definition, mutant, LONGEST_IN_LABEL).join(" → "),
         });
         DefinitionResult {
             name: definition.outcome.name.clone(),
@@ -59,18 +59,18 @@ pub fn results(file: &FileView) -> Vec<DefinitionResult> {
     file.definitions().map(result).collect()
 }
 
-/// The mutated term and its replacement, each on one short line.
-pub fn before_and_after(definition: &DefinitionView, mutant: &MutantOutcome) -> [String; 2] {
-    [&*definition.source().slice(mutant.span.clone()), &mutant.replacement].map(shortened)
+/// The mutated term and its replacement, each on one line and cut after `longest` characters.
+pub fn before_and_after(definition: &DefinitionView, mutant: &MutantOutcome, longest: usize) -> [String; 2] {
+    [&*definition.source().slice(mutant.span.clone()), &mutant.replacement].map(|code| shortened(code, longest))
 }
 
 pub fn pending(definition: &DefinitionOutcome) -> usize {
     tally(definition, |verdict| *verdict == Verdict::Pending)
 }
 
-fn shortened(code: &str) -> String {
+fn shortened(code: &str, longest: usize) -> String {
     let code = one_line(code);
-    code.char_indices().nth(LONGEST_CODE).map(|(end, _)| format!("{}…", &code[..end])).unwrap_or(code)
+    code.char_indices().nth(longest).map(|(end, _)| format!("{}…", &code[..end])).unwrap_or(code)
 }
 
 fn tally(definition: &DefinitionOutcome, counts: fn(&Verdict) -> bool) -> usize {
