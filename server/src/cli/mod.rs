@@ -1,5 +1,6 @@
 //! The command line. Results go to standard output; progress and messages to standard error.
 
+mod conjectures;
 mod doctor;
 mod exit;
 mod mutants;
@@ -37,6 +38,10 @@ enum Command {
     List(mutants::List),
     /// Show one mutant: its change, its verdict and why
     Show(mutants::Show),
+    /// Test conjectures and admitted statements on small and random cases
+    Test(conjectures::Test),
+    /// Count a generator's values by size
+    Count(conjectures::Count),
     /// Join the JSON reports of shards
     Merge(publish::Merge),
     /// Serve an editor, on standard input and output
@@ -68,6 +73,8 @@ fn dispatch(Arguments { command, coqbin }: Arguments) -> Result<ExitCode> {
         Command::Run(arguments) => mutants::run(arguments, coqbin),
         Command::List(arguments) => mutants::list(arguments, coqbin),
         Command::Show(arguments) => mutants::show(arguments, coqbin),
+        Command::Test(arguments) => conjectures::test(arguments, coqbin),
+        Command::Count(arguments) => conjectures::count(arguments, coqbin),
         Command::Merge(arguments) => publish::merge(arguments),
         Command::Lsp { .. } => return Ok(lsp::serve(coqbin.map(PathBuf::from))),
         Command::Doctor => doctor::doctor(coqbin),

@@ -3,6 +3,7 @@
 mod attempt;
 mod build;
 mod cache;
+mod conjectures;
 mod definition;
 mod environment;
 mod job;
@@ -31,6 +32,7 @@ use crate::project::Project;
 use crate::prover::Toolchain;
 use cache::Cache;
 pub use cache::clean_cache;
+pub use conjectures::{Conjectures, Statements, Tested};
 use job::Job;
 pub use outcome::*;
 pub use request::*;

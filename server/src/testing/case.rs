@@ -1,0 +1,82 @@
+//! One case of a plan: shrinking it, confirming it, giving it to a tactic, and showing it.
+
+use std::time::Duration;
+
+use super::library::LIB;
+use super::plan::{Plan, RESULTS, Role, SPACE};
+use super::session::{PREPARATION, Said, Session, Step, Stop};
+use super::statement::STATEMENT;
+use super::{Binding, Counterexample};
+use crate::prover::Failure;
+
+const SHRINKING_TIME: Duration = Duration::from_secs(3);
+const TACTIC_TIME: Duration = Duration::from_secs(2);
+const REFUTATION: &str = "rocq_mutants_refutation";
+
+pub struct Case<'a> {
+    pub plan: &'a Plan,
+    /// A Coq term for the choices that lead to it.
+    pub path: String,
+}
+
+impl<'a> Case<'a> {
+    /// The case whose steps Coq has just printed.
+    pub fn at(plan: &'a Plan, said: &Said) -> Self {
+        let step = |rest, choice| format!("({LIB}.Step {choice}%nat {rest})");
+        Self { plan, path: said.numbers("step").into_iter().rev().fold(format!("{LIB}.Stop"), step) }
+    }
+
+    pub fn shrunk(self, session: &mut Session) -> Step<Self> {
+        let said = session.ask(&format!("{LIB}.say_path ({LIB}.shrink {SPACE} {})", self.path), SHRINKING_TIME)?;
+        Ok(said.map(|said| Self::at(self.plan, &said)).unwrap_or(self))
+    }
+
+    /// Has the kernel check that it refutes the statement. Finding it took at most `time`.
+    pub fn confirm(&self, session: &mut Session, time: Duration) -> Step<Counterexample> {
+        let proof = format!("ltac:({LIB}.refute {SPACE} {})", self.path);
+        let sentence = format!("Definition {REFUTATION} : {LIB}.refutation {STATEMENT} := {proof}.");
+        match session.send_within(sentence, time + PREPARATION)? {
+            Ok(_) => self.describe(session),
+            Err(failure) => Err(Stop::Untestable(format!("a case failed, but Coq does not confirm it: {failure}"))),
+        }
+    }
+
+    /// What the user's tactic makes of it. It refutes only if the kernel agrees.
+    pub fn try_tactic(&self, session: &mut Session) -> Step<Option<String>> {
+        let Some(tactic) = &self.plan.tactic else { return Ok(None) };
+        let sentence =
+            format!("{LIB}.try_case {SPACE} {} {} ltac:(idtac; ({tactic})).", self.path, self.plan.lemmas.term());
+        session.aside(|session| {
+            session.require(format!("Lemma {REFUTATION} : {LIB}.refutation {STATEMENT}."))?;
+            match session.send_within(sentence, TACTIC_TIME)?.map(|said| said.all("case").pop()) {
+                Ok(Some(word)) if word == "refutes" => Ok(session.send("Qed.")?.ok().map(|_| word)),
+                Ok(word) => Ok(word),
+                Err(Failure::OutOfTime) => Ok(None),
+                Err(failure) => Err(Stop::Untestable(format!("the tactic `{tactic}` cannot run: {failure}"))),
+            }
+        })
+    }
+
+    pub fn describe(&self, session: &mut Session) -> Step<Counterexample> {
+        let said = session.ask(&format!("{LIB}.say_values {SPACE} {}", self.path), PREPARATION)??;
+        let values: Vec<_> = said.numbers("label").into_iter().zip(said.all("value")).collect();
+        let value = |label: usize| {
+            let (_, text) = values.iter().find(|(other, _)| *other == label as u64)?;
+            Some(text.replace(&format!("{LIB}.hole"), "_").replace("Testing.hole", "_"))
+        };
+        let bindings = self.plan.variables.iter().enumerate().filter_map(|(index, variable)| {
+            let value = match &variable.role {
+                Role::Generated => value(RESULTS + index)?,
+                Role::Fixed(term) => term.clone(),
+                Role::Hidden => return None,
+            };
+            Some(Binding { name: variable.name.clone(), value })
+        });
+        Ok(Counterexample {
+            bindings: bindings.collect(),
+            results: value(0).zip(value(1)),
+            is_smallest: false,
+            cases: 1,
+        })
+    }
+}

@@ -1,0 +1,187 @@
+//! Builds the plan of a statement, as a Coq proof with one step for each binder.
+
+use super::attach::{Reach, Supply, attach};
+use super::lemmas::Lemmas;
+use super::library::LIB;
+use super::session::{Said, Session, Step, Stop};
+use super::statement::{COUNTED, STATEMENT};
+use super::{Budget, Directives};
+
+/// The tree of cases.
+pub const SPACE: &str = "rocq_mutants_space";
+const PLAN: &str = "rocq_mutants_plan";
+/// The labels before the first variable's are for the results of a comparison.
+pub const RESULTS: usize = 2;
+
+#[derive(Default)]
+pub struct Plan {
+    /// In order; each has the label `RESULTS` + its index.
+    pub variables: Vec<Variable>,
+    pub reach: Reach,
+    pub tactic: Option<String>,
+    pub lemmas: Lemmas,
+    /// No part was left to a search for witnesses, or to the tactic.
+    pub is_exact: bool,
+    /// Why the first part that was is not exact.
+    pub doubt: Option<String>,
+}
+
+pub struct Variable {
+    pub name: String,
+    pub role: Role,
+}
+
+pub enum Role {
+    Generated,
+    /// A type or an instance, always this one.
+    Fixed(String),
+    /// Nothing mentions it, or it is a decision procedure.
+    Hidden,
+}
+
+struct Builder<'a, 'b> {
+    session: &'a mut Session<'b>,
+    /// By the name of the variable.
+    supplies: Vec<(&'a str, Supply)>,
+    /// The variables that got one.
+    attached: Vec<String>,
+    plan: Plan,
+}
+
+impl Plan {
+    /// Defines [`SPACE`].
+    pub fn build(session: &mut Session, directives: &Directives, budget: &Budget) -> Step<Self> {
+        let plan = Self { tactic: directives.tactic.clone(), is_exact: true, ..Self::default() };
+        let mut supplies = Vec::new();
+        for (name, generator) in &directives.generators {
+            supplies.push((name.as_str(), Supply::of(session, generator, budget).map_err(|stop| blame(name, stop))?));
+        }
+        let mut builder = Builder { session, supplies, attached: Vec::new(), plan };
+        builder.session.require(format!("Definition {PLAN} : {LIB}.plan {STATEMENT}."))?;
+        builder.session.require(format!("cbv delta [{STATEMENT}]."))?;
+        let mut goals = 1;
+        while goals > 0 {
+            goals = goals - 1 + builder.step()?;
+        }
+        let Builder { session, plan, attached, .. } = builder;
+        if let Some((name, _)) = directives.generators.iter().find(|(name, _)| !attached.contains(name)) {
+            return Err(Stop::Untestable(format!(
+                "a generator is attached to `{name}`, but no variable has that name"
+            )));
+        }
+        session.require("Defined.")?;
+        session.require(format!("Definition {SPACE} := ltac:({LIB}.inlined {PLAN})."))?;
+        Ok(plan)
+    }
+}
+
+impl Builder<'_, '_> {
+    /// Works on the first goal, and says how many goals take its place.
+    fn step(&mut self) -> Step<u64> {
+        let next = self.session.require(format!("1: {LIB}.say_next."))?;
+        let part = next.first("part").unwrap_or_default();
+        match next.first("next").as_deref() {
+            Some("variable") => self.variable(next.first("name"), &part).map(|()| 1),
+            Some("premise") => {
+                if let Err(said) = self.exactly("assume")? {
+                    self.inexactly("assume", &part, &said)?;
+                }
+                Ok(1)
+            }
+            _ => {
+                let Err(said) = self.exactly("conclude")? else { return Ok(0) };
+                // A tactic gets the conclusion as the user wrote it.
+                if self.plan.tactic.is_none()
+                    && let Ok(opened) = self.session.attempt(&format!("{LIB}.open_conclusion"))?
+                {
+                    return Ok(opened.numbers("parts").pop().unwrap_or(1));
+                }
+                self.inexactly("conclude", &part, &said).map(|()| 0)
+            }
+        }
+    }
+
+    fn variable(&mut self, name: Option<String>, of_type: &str) -> Step<()> {
+        let index = self.plan.variables.len();
+        let name = name.filter(|name| !name.starts_with('_')).unwrap_or_else(|| format!("x{}", index + 1));
+        let label = RESULTS + index;
+        let role = if let Some((_, supply)) = self.supplies.iter().find(|(other, _)| *other == name) {
+            let reach = attach(self.session, supply, label, of_type).map_err(|stop| blame(&name, stop))?;
+            self.plan.reach = self.plan.reach.min(reach);
+            self.attached.push(name.clone());
+            self.introduce(&name)?;
+            Role::Generated
+        } else if let Ok(said) = self.session.attempt(&format!("{LIB}.fix_variable"))? {
+            said.first("fixed").map_or(Role::Hidden, Role::Fixed)
+        } else {
+            let role = self.derive(&name, label, of_type)?;
+            self.introduce(&name)?;
+            role
+        };
+        let mut name = name;
+        while self.plan.variables.iter().any(|variable| variable.name == name) {
+            name.push('\'');
+        }
+        self.plan.variables.push(Variable { name, role });
+        Ok(())
+    }
+
+    fn derive(&mut self, name: &str, label: usize, of_type: &str) -> Step<Role> {
+        if self.session.attempt(&format!("{LIB}.bound_variable {label}%nat"))?.is_ok() {
+            return Ok(Role::Generated);
+        }
+        match self.with_lemmas(|lemmas| format!("{LIB}.generate_variable {label}%nat {lemmas}"))? {
+            Ok(said) if said.first("unused").is_some() && name != COUNTED => Ok(Role::Hidden),
+            Ok(_) => Ok(Role::Generated),
+            Err(said) => {
+                let reason = said.why().unwrap_or_else(|| format!("no values of `{of_type}` can be generated"));
+                Err(Stop::Untestable(if name == COUNTED { reason } else { format!("for `{name}`, {reason}") }))
+            }
+        }
+    }
+
+    /// Under its own name if that is free, since generators and reasons mention it.
+    fn introduce(&mut self, name: &str) -> Step<()> {
+        if self.session.send(format!("1: intro {name}."))?.is_err() {
+            self.session.require("1: intro.")?;
+        }
+        Ok(())
+    }
+
+    fn exactly(&mut self, step: &str) -> Step<Result<Said, Said>> {
+        self.with_lemmas(|lemmas| format!("{LIB}.{step} {lemmas} {LIB}.Exact"))
+    }
+
+    fn inexactly(&mut self, step: &str, part: &str, exact_failure: &Said) -> Step<()> {
+        let effort = if self.plan.tactic.is_some() { "Leaving" } else { "Seeking" };
+        let unproved = self.plan.lemmas.unproved.first().map(|name| format!(" (`{name}` would help once proved)"));
+        let explain = |said: &Said| {
+            said.why().unwrap_or_else(|| format!("nothing decides `{part}`")) + unproved.as_deref().unwrap_or_default()
+        };
+        self.plan.is_exact = false;
+        self.plan.doubt.get_or_insert_with(|| explain(exact_failure));
+        match self.with_lemmas(|lemmas| format!("{LIB}.{step} {lemmas} {LIB}.{effort}"))? {
+            Ok(_) => Ok(()),
+            Err(said) => Err(Stop::Untestable(explain(&said))),
+        }
+    }
+
+    /// Searching is slow in a large library, so it waits until a step has failed without it.
+    fn with_lemmas(&mut self, tactic: impl Fn(&str) -> String) -> Step<Result<Said, Said>> {
+        loop {
+            match self.session.attempt(&tactic(&self.plan.lemmas.term()))? {
+                Err(said) if self.plan.lemmas.search(self.session, said.all("head"))? => {}
+                result => return Ok(result),
+            }
+        }
+    }
+}
+
+fn blame(variable: &str, stop: Stop) -> Stop {
+    match stop {
+        Stop::Untestable(reason) if variable != COUNTED => {
+            Stop::Untestable(format!("the generator of `{variable}`: {reason}"))
+        }
+        other => other,
+    }
+}
