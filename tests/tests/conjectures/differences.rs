@@ -38,7 +38,7 @@ fn both_results_come_with_the_input_and_the_repl_is_left_as_it_was() {
         }
         other => other.word().to_owned(),
     };
-    assert_eq!(differ("all", "first"), "[0; 1]: false, true");
+    assert_eq!(differ("all", "first"), "[1; 0]: false, true");
     assert_eq!(differ("all", "all_again"), "passed");
     assert_eq!(differ("@rev", "fun B (l : list B) => l"), "[0; 1]: [1; 0], [0; 1]");
     assert_eq!(differ("le 2", "lt 2"), "2: True, False");

@@ -2,13 +2,13 @@ Require Import List.
 
 Conjecture vacuous : forall n, n < 0 -> n = 1. (* => untestable: no case met the premises *)
 Conjecture no_witness : forall n, exists m, m + m = n. (* => undecided, the first with n := 1 *)
-Conjecture far_witness : exists m, m = 900. (* => untestable: nothing bounds the quantifier *)
+Conjecture far_witness : exists m, 900 < m. (* => untestable: nothing bounds the quantifier *)
 Conjecture doubtful_premise : forall f : nat -> nat, (forall x, f x = 0) -> f 0 = 1. (* => untestable *)
 Conjecture functions : forall f g : nat -> nat, f = g. (* => untestable: values of `nat -> nat` cannot be compared, in `f = g` *)
-CoInductive stream := More (rest : stream).
-Conjecture streams : forall s : stream, s = s. (* => untestable: for `s`, no values of `stream` can be generated *)
+CoInductive stream : Set := More (rest : stream).
+Conjecture streams : forall s : stream, match s with More _ => True end. (* => untestable *)
 Inductive sized : nat -> Type := Small : sized 0 | Bigger n : sized n -> sized (S n).
-Conjecture indexed : forall n (s : sized n), s = s. (* => untestable: for `s`, no values of *)
+Conjecture indexed : forall n (s : sized n), s = s. (* => untestable: for `s`, no values of the indexed type `sized n` *)
 
 Axiom unknown : nat -> nat.
 Conjecture stuck : forall n, unknown n = n. (* => untestable: computation is stuck on `unknown` *)

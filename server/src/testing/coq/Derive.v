@@ -364,7 +364,7 @@ with by_shape T lemmas :=
       tryif is_proposition A
       then (refine (provided A _ (fun x => _)); [decide_with lemmas Exact | fields (c (x tt))])
       else (refine (@bind A T _ (fun x => _)); [derive_generator lemmas | fields (c x)])
-    | _ => first [ exact (@just T c) | idtac "@why no values of the indexed type `" T "` can be generated"; fail ]
+    | _ => exact (@just T c)
     end in
   let rec mentions_self C :=
     lazymatch C with
@@ -372,6 +372,8 @@ with by_shape T lemmas :=
       first [ match goal with _ : unit -> gen ?U |- _ => lazymatch A with context [U] => idtac end end
             | lazymatch C with _ -> ?Rest => mentions_self Rest end ]
     end in
+  let rec occurs c all :=
+    lazymatch all with Value _ _ ?d ?others => let d := head d in first [constr_eq c d | occurs c others] end in
   let rec choose all recursive :=
     lazymatch all with
     | Nothing => exact No_choice
@@ -382,4 +384,9 @@ with by_shape T lemmas :=
     end in
   let all := over_constructors T without_any ltac:(fun c others => constr:(Value 0 _ c others)) ltac:(fun _ => constr:(Nothing)) in
   let self := fresh "self" in
+  (* An index can hide a constructor, and the values that it builds would be missed in silence. *)
+  first [ let _ := constr:(ltac:(let x := fresh "x" in intro x; destruct x;
+                                 lazymatch goal with |- ?t = _ => let c := head t in occurs c all end; reflexivity)
+                           : forall x : T, x = x) in idtac
+        | idtac "@why no values of the indexed type `" T "` can be generated"; fail ];
   refine (@recursively (gen T) none (fun self => constructors _ _)); [choose all false | choose all true].

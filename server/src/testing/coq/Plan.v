@@ -200,7 +200,7 @@ Ltac try_case space p lemmas tactic :=
     constr:(ltac:(clear; first [ let d := constr:(ltac:(decide_with lemmas Exact) : dec A) in
                                  lazymatch eval vm_compute in (answers_yes d) with true => idtac end;
                                  exact (proof_from d (@eq_refl bool true <: answers_yes d = true))
-                               | solve [tactic] ]) : A) in
+                               | abstract (solve [tactic]) ]) : A) in
   let rec go H v :=
     let T := type of H in
     let T := eval cbv beta zeta in T in
