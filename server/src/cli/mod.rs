@@ -95,6 +95,7 @@ fn clean() -> Result<Exit> {
 fn completions(shell: clap_complete::Shell) -> Result<Exit> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), env!("CARGO_PKG_NAME"), &mut script);
-    output::print(&String::from_utf8_lossy(&script))?;
+    // clap_complete 4.6 spells the hyphen in our name in two ways, so Bash would complete no command's options.
+    output::print(&String::from_utf8_lossy(&script).replace("rocq__subcmd__mutants", "rocq__mutants"))?;
     Ok(Exit::Success)
 }

@@ -106,6 +106,13 @@ fn help_and_completions_need_no_project() {
 }
 
 #[test]
+fn bash_completes_a_commands_options() {
+    let script = run(&Sandbox::with_files(&[]), "completions bash", 0).stdout;
+    let tab = "COMP_WORDS=(rocq-mutants run --fa) COMP_CWORD=2; _rocq__mutants rocq-mutants --fa run; echo $COMPREPLY";
+    assert_eq!(Output::of(std::process::Command::new("bash").args(["-c", &(script + tab)])).stdout, "--fail-under\n");
+}
+
+#[test]
 fn the_manual_names_every_command_and_option() {
     let manual = std::fs::read_to_string(repository().join("docs/command-line.md")).unwrap();
     let sandbox = Sandbox::with_files(&[]);
