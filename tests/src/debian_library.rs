@@ -13,6 +13,7 @@ pub enum DebianLibrary {
     Ssreflect,
     Stdpp,
     Flocq,
+    Menhirlib,
 }
 
 impl DebianLibrary {
@@ -23,6 +24,7 @@ impl DebianLibrary {
             Self::Ssreflect => "ssreflect",
             Self::Stdpp => "stdpp",
             Self::Flocq => "flocq",
+            Self::Menhirlib => "menhirlib",
         }
     }
 
@@ -33,6 +35,7 @@ impl DebianLibrary {
             // Under `-R`, some of its files would hide those of the standard library.
             Self::Stdpp => ["-Q", "theories", "stdpp"],
             Self::Flocq => ["-R", "theories", "Flocq"],
+            Self::Menhirlib => ["-R", "theories", "MenhirLib"],
         }
     }
 
@@ -66,6 +69,7 @@ impl DebianLibrary {
             Self::Ssreflect => "libcoq-mathcomp-ssreflect",
             Self::Stdpp => "libcoq-stdpp",
             Self::Flocq => "libcoq-flocq",
+            Self::Menhirlib => "libcoq-menhirlib",
         }
     }
 

@@ -1,9 +1,12 @@
 //! What the end-to-end tests and the benchmarks share: the binary, and throw-away projects.
 
 pub mod debian_library;
+pub mod generated;
 pub mod lsp_client;
+pub mod plain_build;
 pub mod processes;
 pub mod random_editing;
+pub mod report;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -52,6 +55,10 @@ impl Sandbox {
             sandbox.write(path, text);
         }
         sandbox
+    }
+
+    pub fn with_generated(files: &[(String, String)]) -> Self {
+        Self::with_files(&files.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect::<Vec<_>>())
     }
 
     /// `folder` is absolute, or relative to the top of this repository.

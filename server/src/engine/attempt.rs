@@ -73,15 +73,16 @@ pub(super) fn attempt(worker: &mut Worker, definition: ItemRef, slice: &Slice, e
     };
     let kept = slice.files.values().flatten().filter(|it| **it != Treatment::Omit).count();
     let (unit, item) = round.units(definition);
-    tracing::debug!(
-        seconds = started.elapsed().as_secs_f64(),
-        files = slice.files.len(),
-        kept,
-        mutant = edit.map_or("none", |edit| edit.operator.code()),
-        passed = matches!(ending, Ending::Passed),
-        definition = unit.document.name(item),
-        "attempt"
-    );
+    let spent = match (slice.files.len(), edit, &ending) {
+        (1, None, _) => "controls in the file",
+        (1, _, Ending::Passed) => "passes in the file",
+        (1, ..) => "failures in the file",
+        (_, None, _) => "controls across files",
+        (.., Ending::Passed) => "passes across files",
+        _ => "failures across files",
+    };
+    let (seconds, mutant) = (started.elapsed().as_secs_f64(), edit.map_or("none", |edit| edit.operator.code()));
+    tracing::debug!(spent, seconds, files = slice.files.len(), kept, mutant, definition = unit.document.name(item));
     Ok(ending)
 }
 

@@ -99,7 +99,9 @@ pub(super) fn build(round: &Round, file: usize) -> Result<()> {
         job.adopt(file, Err(cause.clone()));
     } else if !job.recall_build(file) {
         job.count(|work| work.files_built += 1);
+        let started = std::time::Instant::now();
         job.adopt(file, compile_or_repair(round, file)?);
+        tracing::debug!(spent = "building", seconds = started.elapsed().as_secs_f64());
     }
     Ok(())
 }

@@ -85,12 +85,9 @@ fn find_edits(worker: &mut Worker, unit: &Unit, item: usize) -> Result<(Option<E
             }
             Err(failure) => Ok(Err(failure)),
         };
-        tracing::debug!(
-            walked,
-            seconds = started.elapsed().as_secs_f64() - walked,
-            definition = unit.document.name(item),
-            "find"
-        );
+        tracing::debug!(spent = "walking to definitions", seconds = walked);
+        let seconds = started.elapsed().as_secs_f64() - walked;
+        tracing::debug!(spent = "finding mutants", seconds, definition = unit.document.name(item));
         edits
     };
     let mut found = find()?;
@@ -209,6 +206,9 @@ impl Definition<'_> {
                 None if impact.lemmas.is_empty() => Verdict::Unspecified,
                 None => Verdict::Underspecified,
             };
+            if record.is_checked && verdict != Verdict::Pending {
+                log_floor(round, trials.definition, impact, &record);
+            }
             self.records.insert(edit.clone(), record);
             self.mutants[index].1.verdict = verdict;
         }
@@ -261,6 +261,16 @@ impl Definition<'_> {
         };
         self.round.job.publish(self.unit.file, self.item, outcome, self.checked());
     }
+}
+
+/// No engine can do with less than the items that decide the verdict, here at their unmutated cost.
+fn log_floor(round: &Round, definition: ItemRef, impact: &Impact, record: &Record) {
+    let deciding: Vec<ItemRef> = match &record.fate {
+        Some(fate) => [definition].into_iter().chain(fate.culprit(round)).collect(),
+        None => impact.targets.iter().filter(|target| target.distance.is_some()).map(|target| target.item).collect(),
+    };
+    let seconds: f64 = deciding.iter().map(|item| cpu_of(round.unit(item.file()), item.item()).as_secs_f64()).sum();
+    tracing::debug!(spent = "the floor, which is part of the rest", seconds);
 }
 
 /// Outlasts edits to the item, so that a mutant's last killer is tried first.

@@ -3,15 +3,23 @@
 use std::fs::{self, File};
 use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 use std::time::SystemTime;
 
 use super::Engine;
 use crate::digest::Digest;
 use crate::project::{Project, SupportFile};
 
+/// Raised with any change to how a file is split into items, or to what is stored of its build.
+const BUILD_FORMAT: u32 = 1;
+
+/// Tells two binaries of one version apart, which may disagree about mutants or verdicts.
+pub(super) static BINARY: LazyLock<Option<u64>> =
+    LazyLock::new(|| Some(fs::metadata(std::env::current_exe().ok()?).ok()?.len()));
+
 pub(super) fn environment(engine: &Engine, project: &Project, support: &[SupportFile]) -> Digest {
     let toolchain = &engine.toolchain;
-    let product = (env!("CARGO_PKG_VERSION"), std::env::current_exe().and_then(fs::metadata).map(|it| it.len()).ok());
+    let product = (env!("CARGO_PKG_VERSION"), BUILD_FORMAT);
     let folders = toolchain.library_folders().into_iter().chain(project.external.iter().cloned());
     let mut libraries: Vec<(PathBuf, u64, Option<SystemTime>)> = Vec::new();
     for folder in folders {

@@ -10,6 +10,7 @@ use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+use super::environment::BINARY;
 use super::round::Round;
 use super::{Audience, Mode};
 use crate::digest::Digest;
@@ -162,9 +163,9 @@ fn fate_stamp(round: &Round, fate: &Fate) -> Option<Digest> {
 }
 
 fn edits_key(unit: &Unit, item: usize) -> Digest {
-    Digest::of(("edits", unit.nodes[item].meaning))
+    Digest::of(("edits", *BINARY, unit.nodes[item].meaning))
 }
 
 fn record_key(unit: &Unit, item: usize, edit: &Edit) -> Digest {
-    Digest::of(("record", unit.nodes[item].meaning, edit))
+    Digest::of(("record", *BINARY, unit.nodes[item].meaning, edit))
 }

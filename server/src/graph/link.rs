@@ -122,7 +122,8 @@ fn add_mentions(unit: &Unit, index: usize, notations: &[(ItemRef, bool)], names:
     let conclusion = conclusion(&statement, item.command.kind);
     for word in statement.iter().filter(|word| word.kind == WordKind::Name) {
         let part = if conclusion.contains(&word.span.start) { Edge::CONCLUSION } else { Edge::PREMISE };
-        if word.span.end > item.command.keyword_end && !item.command.names.iter().any(|name| name.span == word.span) {
+        let is_declared = !item.command.redefines && item.command.names.iter().any(|name| name.span == word.span);
+        if word.span.end > item.command.keyword_end && !is_declared {
             *mentioned.entry(word.as_str()).or_default() |= visible | part;
         }
     }

@@ -49,6 +49,7 @@ impl Prober<'_> {
             "Unset Printing Notations.",
             "Set Printing Raw Literals.",
             "Unset Printing Coercions.",
+            "Unset Printing Records.",
             "Unset Printing All.",
             "Set Printing Depth 1000000.",
             "Set Printing Width 1000000.",
@@ -183,28 +184,33 @@ fn skeleton(printed: &str) -> impl Iterator<Item = &[u8]> {
 
 fn read_marks(printed: &str) -> Meanings {
     let all: Vec<Word> = words(printed.as_bytes()).collect();
-    let marked = all.iter().enumerate().filter_map(|(index, word)| Some((mark(word)?, &all[index..])));
+    let body = |start: usize| Some(&all[start + all[start..].iter().position(|word| word.is("in"))? + 1..]);
+    let marked = all.iter().enumerate().filter_map(|(index, word)| Some((mark(word)?, body(index)?)));
     marked.filter_map(|(node, rest)| Some((node, elaborated(rest)?))).collect()
 }
 
-/// `rest` starts at a mark's name.
+/// The term that `rest` starts with. `Program` wraps a value of a subset type in `exist`.
 fn elaborated(rest: &[Word]) -> Option<Elaborated> {
-    let depth = rest[0].depth;
-    let mut term =
-        rest.iter().enumerate().skip_while(|(_, word)| !word.is("in")).skip(1).skip_while(|(_, word)| word.is("@"));
-    let (start, head) = term.next().filter(|(_, head)| head.kind == WordKind::Name)?;
-    let mut arguments = Vec::new();
-    for (index, word) in term.take_while(|(_, word)| word.depth >= depth).filter(|(_, word)| word.depth == depth) {
-        match word.text {
-            b"(" => arguments.push(rest.get(index + 2).and_then(mark)),
-            b")" => {}
-            b"in" | b"then" | b"else" | b"with" | b"as" | b"return" | b"for" | b"Arguments" => break,
-            _ if word.kind == WordKind::Name => arguments.push(None),
-            _ => break,
-        }
+    let rest = &rest[rest.iter().take_while(|word| word.is("@") || word.is("(")).count()..];
+    let head = rest.first().filter(|head| head.kind == WordKind::Name)?;
+    let inside = rest.iter().enumerate().skip(1).take_while(|(_, word)| word.depth >= head.depth);
+    let tops = inside.filter(|(_, word)| word.depth == head.depth && !word.is(")"));
+    let is_keyword =
+        |word: &Word| ["in", "then", "else", "with", "as", "return", "for", "Arguments"].contains(&word.as_str());
+    let is_argument = |(_, word): &(usize, &Word)| word.is("(") || (word.kind == WordKind::Name && !is_keyword(word));
+    let starts: Vec<usize> = tops.take_while(is_argument).map(|(index, _)| index).collect();
+    if let (true, &[_, value, proof]) = (head.is("exist"), &starts[..]) {
+        return elaborated(&rest[value..proof]);
     }
-    let inner = rest[start + 1..].iter().find(|word| word.kind == WordKind::Name).filter(|_| !arguments.is_empty());
-    Some(Elaborated { head: head.as_str().to_owned(), arguments, inner: inner.map(|word| word.as_str().to_owned()) })
+    let first_name = |&start: &usize| rest[start..].iter().find(|word| word.kind == WordKind::Name);
+    Some(Elaborated {
+        head: head.as_str().to_owned(),
+        arguments: starts
+            .iter()
+            .map(|&start| rest.get(start + 2).filter(|_| rest[start].is("(")).and_then(mark))
+            .collect(),
+        inner: starts.first().and_then(first_name).map(|word| word.as_str().to_owned()),
+    })
 }
 
 fn mark(word: &Word) -> Option<NodeId> {

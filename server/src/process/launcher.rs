@@ -73,6 +73,11 @@ impl Launcher {
         Self(orders)
     }
 
+    /// Whether this system has a sandbox to offer.
+    pub fn can_confine() -> bool {
+        std::thread::spawn(|| platform::confine_writes(Path::new("/")).unwrap_or(false)).join().unwrap_or(false)
+    }
+
     pub fn spawn(&self, invocation: Invocation) -> Result<Child> {
         let program = invocation.program.clone();
         let (reply, answer) = channel();

@@ -10,18 +10,18 @@ mod linux {
     use std::io;
     use std::path::Path;
 
-    use landlock::{ABI, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, path_beneath_rules};
+    use landlock::{ABI, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetStatus, path_beneath_rules};
     use rustix::process::{Signal, set_parent_process_death_signal};
 
-    /// Lets this thread and its children write only below `folder`, if the kernel has Landlock.
-    pub fn confine_writes(folder: &Path) -> io::Result<()> {
+    /// Lets this thread and its children write only below `folder`. False if the kernel has no Landlock.
+    pub fn confine_writes(folder: &Path) -> io::Result<bool> {
         let writes = AccessFs::from_write(ABI::V3);
         Ruleset::default()
             .handle_access(writes)
             .and_then(Ruleset::create)
             .and_then(|rules| rules.add_rules(path_beneath_rules([folder, Path::new("/dev/null")], writes)))
             .and_then(|rules| rules.restrict_self())
-            .map(drop)
+            .map(|status| status.ruleset != RulesetStatus::NotEnforced)
             .map_err(io::Error::other)
     }
 
@@ -40,8 +40,8 @@ mod other {
     use std::io;
     use std::path::Path;
 
-    pub fn confine_writes(_folder: &Path) -> io::Result<()> {
-        Ok(())
+    pub fn confine_writes(_folder: &Path) -> io::Result<bool> {
+        Ok(false)
     }
 
     pub fn die_with_parent() -> io::Result<()> {

@@ -1,0 +1,174 @@
+//! Where operators apply, and what they write.
+
+use rocq_mutants::mutate::Operator;
+use rocq_mutants_tests::report::{Mutant, mutants};
+use rocq_mutants_tests::repository;
+
+use crate::project;
+
+fn listed(text: &str) -> Vec<Mutant> {
+    let found = mutants(&project(&[("A.v", text)]).report(&["--operators", "mcoq"]));
+    assert!(!found.is_empty());
+    found
+}
+
+/// Each expected line reads `definition CODE original => replacement`. All must be well typed.
+#[track_caller]
+fn check(text: &str, operators: &[&str], expected: &[&str]) {
+    let mut found = listed(text);
+    found.retain(|it| operators.contains(&it.operator.as_str()));
+    let lines: Vec<_> = found
+        .iter()
+        .map(|it| format!("{} {} {} => {}", it.definition, it.operator, it.original, it.replacement))
+        .collect();
+    assert_eq!(lines, expected);
+    assert_eq!(found.iter().find(|it| it.status == "CompileError"), None);
+}
+
+#[test]
+fn the_manuals_examples_are_what_the_operators_do() {
+    let manual = std::fs::read_to_string(repository().join("docs/operators.md")).unwrap().replace("\\|", "¦");
+    let rows = manual
+        .lines()
+        .map(|line| line.split('|').map(|cell| cell.trim().trim_matches('`').replace('¦', "|")).collect::<Vec<_>>());
+    let rows: Vec<Vec<String>> = rows.filter(|row| row.len() == 6 && row[1].parse::<Operator>().is_ok()).collect();
+    assert_eq!(
+        rows.iter().map(|row| row[1].as_str()).collect::<Vec<_>>(),
+        Operator::ALL.iter().map(|it| it.code()).collect::<Vec<_>>()
+    );
+    let sentence = |code: &str, text: &str| match text.starts_with("Inductive") {
+        true => format!("Module {code}. {text}. End {code}.\n"),
+        false => format!("Module {code}. Definition d := {text}. End {code}.\n"),
+    };
+    let preamble = "Require Import List Arith Bool. Import ListNotations.
+        Parameters (a b : bool) (m n : nat) (l k : list nat) (P Q : Prop).\n";
+    let text = rows.iter().fold(preamble.to_owned(), |text, row| text + &sentence(&row[1], &row[3]));
+    let found = mutants(&project(&[("A.v", &text)]).report(&["--operators", "default,mcoq"]));
+    for row in &rows {
+        let expected = text.replace(&sentence(&row[1], &row[3]), &sentence(&row[1], &row[4]));
+        let is_example = |it: &&Mutant| it.operator == row[1] && it.text == expected;
+        assert_eq!(found.iter().find(is_example).map(|it| it.status.as_str()), Some("NoCoverage"), "{row:?}");
+    }
+}
+
+#[test]
+fn numbers_of_every_type_are_known_by_their_meaning() {
+    let text = "Require Import ZArith QArith Reals.
+        Definition a (n : nat) := plus n O.
+        Definition b (z : Z) := (Z.succ z + 0)%Z.
+        Definition c (n : N) := N.add n N0.
+        Definition d (p : positive) := Pos.succ p.
+        Definition e (q : Q) := (q + 0)%Q.
+        Definition f (r : R) := (r + 0)%R.
+        Notation nought := 0%nat.
+        Infix \"+++\" := Nat.add (at level 50).
+        Definition g n := S n +++ nought.";
+    let expected = [
+        "a NPM plus n O => minus n O",
+        "a NZO O => (S O)",
+        "b NPM Z.succ z + 0 => Z.succ z - 0",
+        "b NSZ Z.succ z => Z0",
+        "b NSA Z.succ z => z",
+        "b NZO 0 => 1",
+        "c NPM N.add n N0 => N.sub n N0",
+        "c NZO N0 => (Npos xH)",
+        "d NSA Pos.succ p => p",
+        "e NPM q + 0 => q - 0",
+        "e NZO 0 => 1",
+        "f NPM r + 0 => r - 0",
+        "f NZO 0 => 1",
+        "g NPM S n +++ nought => Nat.sub (S n) nought",
+        "g NSZ S n => O",
+        "g NSA S n => n",
+        "g NZO nought => S O",
+    ];
+    check(text, &["NPM", "NZO", "NSZ", "NSA"], &expected);
+}
+
+#[test]
+fn operands_get_the_parentheses_that_their_new_place_needs() {
+    let text = "Require Import List.
+        Definition a (x : nat) l m := l ++ x :: m.
+        Definition b (l m : list nat) := length (app (rev l) m).";
+    check(text, &["LAR"], &["a LAR l ++ x :: m => (x :: m) ++ l", "b LAR app (rev l) m => app m (rev l)"]);
+}
+
+#[test]
+fn a_body_moves_only_where_its_variables_stay_bound() {
+    let text = "Require Import ssreflect.
+        Definition a n : nat := if n is S k then k else 7.
+        Definition b n : nat := if n is S _ then 3 else 7.
+        Definition c n : nat := match n with S k => k | O => 7 end.
+        Definition d (n k : nat) := match n with O => k | S k => 7 end.
+        Definition e n := match n with O => 3 | S k => k end.";
+    check(text, &["GIB", "GME"], &["b GIB if n is S _ then 3 else 7 => if n is S _ then 7 else 3", "e GME k => 3"]);
+}
+
+#[test]
+fn an_edit_that_repeats_another_or_the_original_is_dropped() {
+    let text = "Require Import List. Import ListNotations.
+        Definition a : list nat := 2 :: [].
+        Definition b := S O.
+        Definition c (x : bool) := if x then 2 else 2.";
+    check(text, &["LRH", "LRT", "LRE", "NSZ", "NSA", "GIB"], &["a LRT 2 :: [] => []", "b NSZ S O => O"]);
+}
+
+#[test]
+fn every_kind_of_definition_is_covered() {
+    let text = "Require Import Program Recdef.
+        CoInductive stream := next (b : bool) (s : stream).
+        CoFixpoint ones := next true ones.
+        Section S. Let inner := true. End S.
+        Class C := { field : bool }.
+        #[export] Instance named : C := { field := true }.
+        #[export] Instance : C := {| field := true |}.
+        Program Definition sized : {b : bool | b = b} := true.
+        Program Fixpoint halve (n : nat) {measure n} : bool := match n with O => true | S k => halve k end.
+        Function count (n : nat) : bool := match n with O => true | S k => count k end.
+        Variant spec : bool -> Prop := holds : spec true.
+        Fixpoint even n := match n with O => true | S k => odd k end with odd n := match n with O => negb true | S k => even k end.
+        Reserved Notation \"# n\" (at level 30).
+        Fixpoint all n := match n with O => true | S k => # k end where \"# n\" := (all n).
+        Record good := { value : bool; is_set : value = true }.
+        Module Type T. End T. Module F (X : T). Definition on := let '(a, _) := (true, 2) in a. End F.
+        Example untouched : true = true := eq_refl.";
+    let names = [
+        "ones",
+        "inner",
+        "named",
+        "Instance C",
+        "sized",
+        "halve",
+        "count",
+        "spec",
+        "even",
+        "even",
+        "all",
+        "good",
+        "F.on",
+    ];
+    let expected = names.map(|name| format!("{name} BTF true => false"));
+    check(text, &["BTF"], &expected.each_ref().map(String::as_str));
+}
+
+#[test]
+fn a_comment_skips_a_definition_or_a_line() {
+    let text = "(* mutants: skip not ready *)
+        Definition a := (true, 0).
+        (* mutants: skip NZO,GIC any number will do *)
+        Definition b := (true, 0).
+        Definition c :=
+          (* mutants: skip arbitrary *)
+          (true,
+           0).";
+    let statuses: Vec<_> = listed(text).into_iter().map(|it| it.status == "Ignored").collect();
+    assert_eq!(statuses, [true, true, false, true, true, false]);
+}
+
+#[test]
+fn a_definition_past_the_limits_is_reported_and_the_rest_is_analysed() {
+    let text = format!("Definition deep := {}true{}. Definition on := true.", "(".repeat(500), ")".repeat(500));
+    let output = project(&[("A.v", &text)]).run(&["run"]);
+    let said = output.stdout + &output.stderr;
+    assert!(said.contains("deep") && said.contains("nest more than 400") && output.code == 2, "{said}");
+}
