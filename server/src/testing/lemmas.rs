@@ -29,7 +29,10 @@ impl Lemmas {
             let names: Vec<_> = found.lines().map(str::trim).filter(|line| is_name(line)).collect();
             for name in names.into_iter().take(MOST_CANDIDATES) {
                 let usable = format!("{LIB}.decides_predicate (@{name}) (@{predicate})");
-                if self.trusted.contains(name) || session.ask(&usable, PREPARATION)?.is_err() {
+                if self.trusted.contains(name)
+                    || session.assumed.as_deref() == Some(name)
+                    || session.ask(&usable, PREPARATION)?.is_err()
+                {
                     continue;
                 }
                 let list = if assumptions(session, name)?.is_empty() { &mut self.trusted } else { &mut self.unproved };

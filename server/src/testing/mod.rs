@@ -137,7 +137,7 @@ impl Tester<'_> {
 
     fn session<T>(&mut self, work: impl FnOnce(&mut Session) -> Step<T>) -> Result<std::result::Result<T, String>> {
         let start = self.repl.state();
-        let result = work(&mut Session { repl: self.repl, cancel: self.cancel });
+        let result = work(&mut Session { repl: self.repl, cancel: self.cancel, assumed: None });
         // A REPL that cannot go back says so to its owner, through `is_alive`.
         let _ = self.repl.back_to(start);
         match result {

@@ -88,6 +88,9 @@ impl Builder<'_, '_> {
                 }
                 Ok(1)
             }
+            _ if self.plan.tactic.is_none() && self.session.attempt(&format!("{LIB}.open_implication"))?.is_ok() => {
+                Ok(1)
+            }
             _ => {
                 let Err(said) = self.exactly("conclude")? else { return Ok(0) };
                 // A tactic gets the conclusion as the user wrote it.

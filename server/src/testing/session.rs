@@ -35,6 +35,8 @@ impl From<Failure> for Stop {
 pub struct Session<'a> {
     pub repl: &'a mut Repl,
     pub cancel: &'a Cancel,
+    /// The name of the statement under test, once it is assumed.
+    pub assumed: Option<String>,
 }
 
 /// What a sentence printed.

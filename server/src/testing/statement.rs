@@ -45,7 +45,8 @@ pub enum Hypotheses {
 pub fn state(session: &mut Session, subject: &Subject, hypotheses: Hypotheses) -> Step<bool> {
     let proposition = match subject {
         Subject::Sentence { text, name } => {
-            format!("ltac:(let T := type of @{} in exact T)", assume(session, text, name)?)
+            let name = assume(session, text, name)?;
+            format!("ltac:(let T := type of @{} in exact T)", session.assumed.insert(name))
         }
         Subject::Agreement { left, right } => format!("ltac:({LIB}.pointwise ({left}) ({right}))"),
         Subject::Census(census) => counted(census)?,

@@ -1,6 +1,8 @@
 Require Import List.
 
 Conjecture vacuous : forall n, n < 0 -> n = 1. (* => untestable: no case met the premises *)
+Definition guarded n := n < 0 -> n = 1.
+Conjecture hidden_premise : forall n, guarded n. (* => untestable: no case met the premises *)
 Conjecture no_witness : forall n, exists m, m + m = n. (* => undecided, the first with n := 1 *)
 Conjecture far_witness : exists m, 900 < m. (* => untestable: nothing bounds the quantifier *)
 Conjecture doubtful_premise : forall f : nat -> nat, (forall x, f x = 0) -> f 0 = 1. (* => untestable *)

@@ -32,6 +32,11 @@ fn the_users_notations_and_settings_change_nothing() {
 }
 
 #[test]
+fn mathcomp_statements_compute() {
+    check(&[("Main.v", include_str!("mathcomp.v"))], &SMALL);
+}
+
+#[test]
 fn random_counterexamples_are_shrunk() {
     let text = "Require Import List. Import ListNotations.
         Conjecture large : forall n, n < 50. (* => refuted by n := 50 *)

@@ -199,6 +199,7 @@ Ltac by_constructors :=
     | |- True -> _ => intros _; solve [econstructor; eassumption]
     | _ => let rest := fresh in intros [? rest]; revert rest; conjuncts tt
     end in
+  let rec pick _ := first [left; repeat (split; [assumption | ]); exact I | right; pick tt] in
   let rec alternatives _ :=
     let H := fresh in
     lazymatch goal with |- False -> _ => intros [] | _ => intros [H | H]; revert H; [conjuncts tt | alternatives tt] end in
@@ -207,7 +208,7 @@ Ltac by_constructors :=
     let Q := over_constructors G premises ltac:(fun A B => constr:(A \/ B)) ltac:(fun _ => constr:(False)) in
     refine (dec_via Q G (fun _ => pair _ _) _);
     [ clear; alternatives tt
-    | clear; solve [inversion 1; subst; auto 12 with nocore core]
+    | clear; solve [inversion 1; subst; pick tt]
     | ]
   end.
 
@@ -251,13 +252,14 @@ Ltac by_recursion step :=
     [ intros; exact Maybe | intros; by_cases step 3 | recall self ]
   end.
 
-(* Goal: [dec G]. A definition may mention its argument often, but it is computed once. *)
+(* Goal: [dec G]. A definition may mention its argument often, but it is computed once.
+   Only plain data is shared: the shape of a function, such as a membership test, may be needed. *)
 Ltac share_argument :=
   let rec share t :=
     lazymatch t with
     | ?f ?x =>
       first [ lazymatch x with _ _ => let h := head x in assert_fails (is_constructor h) end;
-              let A := type of x in is_data A;
+              let A := type of x in let _ := constr:(ltac:(derive_equality) : equality A) in
               lazymatch goal with |- dec ?G => lazymatch eval pattern x in G with ?P _ => refine (dec_shared P x _) end end;
               intro
             | share f ]

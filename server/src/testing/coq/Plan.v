@@ -86,11 +86,15 @@ Ltac say_next :=
   | |- plan ?G => idtac "@next conclusion"; idtac "@part" G
   end.
 
+(* The choice is shown, unless nothing mentions it or it follows from other variables. *)
 Ltac fix_variable :=
   lazymatch goal with
   | |- plan (forall x : ?A, @?B x) =>
     first [ let x := constr:(ltac:(an_instance) : A) in let x := lazymatch x with ?x => x end in
-            refine (for_one B x _); lazymatch B with fun _ => ?Rest => idtac | _ => idtac "@fixed" x end
+            refine (for_one B x _);
+            first [ lazymatch B with fun _ => ?Rest => idtac end
+                  | match goal with y : _ |- _ => lazymatch x with context [y] => idtac end end
+                  | idtac "@fixed" x ]
           | refine (for_one B ltac:(a_decider) _) ]
   end.
 
@@ -135,6 +139,17 @@ Ltac conclude lemmas effort :=
     refine (concluding (P <-> Q) (fun v => Value 1 Prop (@truth Q _) (Value 0 Prop (@truth P _) v)) _)
   | |- plan ?G => refine (concluding G (fun v => v) _)
   end; decide_with lemmas effort.
+
+(* Exposes a premise that a definition hides, or cases that do not meet it would count as passed. *)
+Ltac open_implication :=
+  let rec go G :=
+    lazymatch G with
+    | _ -> False => fail
+    | named _ => fail
+    | ?A -> _ => is_proposition A; let _ := constr:(ltac:(decide_with Nothing Exact) : dec G) in change (plan G)
+    | _ => let H := unfolded G in go H
+    end in
+  lazymatch goal with |- plan ?G => go G end.
 
 (* Exposes the binders or the parts that a conclusion hides. *)
 Ltac open_conclusion :=

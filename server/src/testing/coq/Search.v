@@ -137,26 +137,32 @@ Definition sample {R} (space : tree R) (attempts : nat) (wanted : int) (size far
 Inductive case (R : Type) : Type := No_case | Case (used : path) (shown : unit -> values) (run : unit -> outcome R).
 Arguments No_case {R}. Arguments Case {R}.
 
-(* The case that a path names, and the part of the path that it used. A missing choice is 0. *)
-Fixpoint follow {R} (space : tree R) (p back : path) : case R :=
+(* The case that a path names, and the part of the path that it used. A missing choice is 0.
+   A [guessed] path may not ask a user's generator for more than a random draw would. *)
+Fixpoint follow {R} (guessed : bool) (space : tree R) (p back : path) : case R :=
   let (i, rest) := match p with Stop => (0, Stop) | Step i rest => (i, rest) end in
   match space with
   | Leaf shown run => Case (reversed back Stop) shown run
   | Discard => No_case
-  | Choose count next => if Nat.ltb i count then follow (next i) rest (Step i back) else No_case
-  | Grow free paid => match i with 0 => follow (free tt) rest (Step 0 back) | _ => follow (paid tt) rest (Step 1 back) end
-  | Sized _ next => follow (next i) rest (Step i back)
-  | Pay next | Refill next => follow (next tt) p back
+  | Choose count next => if Nat.ltb i count then follow guessed (next i) rest (Step i back) else No_case
+  | Grow free paid =>
+    match i with 0 => follow guessed (free tt) rest (Step 0 back) | _ => follow guessed (paid tt) rest (Step 1 back) end
+  | Sized largest next =>
+    let i := match largest, guessed with Some largest, true => largest i | _, _ => i end in
+    follow guessed (next i) rest (Step i back)
+  | Pay next | Refill next => follow guessed (next tt) p back
   end.
 
 Definition values_at {R} (space : tree R) (p : path) : values :=
-  match follow space p Stop with Case _ shown _ => shown tt | No_case => Nothing end.
+  match follow false space p Stop with Case _ shown _ => shown tt | No_case => Nothing end.
 
-Definition found_at {R} (space : tree R) (p : path) : option (path * R) :=
-  match follow space p Stop with
+Definition found_in {R} (c : case R) : option (path * R) :=
+  match c with
   | Case used _ run => match run tt with Found r => Some (used, r) | _ => None end
   | No_case => None
   end.
+
+Definition found_at {R} (space : tree R) (p : path) : option (path * R) := found_in (follow false space p Stop).
 
 Definition is_some {A} (x : option A) : bool := match x with Some _ => true | None => false end.
 
@@ -176,7 +182,7 @@ Fixpoint lighter {R} (space : tree R) (limit : nat) (back p : path) : option pat
        | nil => lighter space limit (Step n back) rest
        | cons tail others =>
          let candidate := reversed back tail in
-         match (if Nat.ltb (weight candidate) limit then found_at space candidate else None) with
+         match (if Nat.ltb (weight candidate) limit then found_in (follow true space candidate Stop) else None) with
          | Some (used, _) => if Nat.ltb (weight used) limit then Some used else first others
          | None => first others
          end
