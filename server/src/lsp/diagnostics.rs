@@ -10,7 +10,7 @@ use crate::report::wording::{self, count};
 pub fn of(file: &FileView) -> Vec<Diagnostic> {
     let cap = file.settings.warnings_per_definition;
     let warnings = |definition| unspecified(&definition).into_iter().chain(underspecified(&definition, cap)).take(cap);
-    file.definitions().flat_map(warnings).collect()
+    file.definitions().flat_map(warnings).chain(super::conjectures::diagnostics(file)).collect()
 }
 
 /// One warning stands for all mutants of a definition that no lemma depends on.
@@ -42,7 +42,7 @@ fn at_spot(definition: &DefinitionView, mutants: &[&MutantOutcome]) -> Diagnosti
     warning(definition.range(&first.span), first.operator.code(), message)
 }
 
-fn warning(range: Range, code: &str, message: String) -> Diagnostic {
+pub fn warning(range: Range, code: &str, message: String) -> Diagnostic {
     Diagnostic {
         range,
         severity: Some(DiagnosticSeverity::WARNING),

@@ -12,5 +12,5 @@ pub fn of(file: &FileView) -> Vec<CodeLens> {
         command: Some(Verb::ChooseAction.on(Target::definition(&definition), summary::of_definition(&definition))),
         data: None,
     });
-    lenses.collect()
+    lenses.chain(super::conjectures::lenses(file)).collect()
 }

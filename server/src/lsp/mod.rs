@@ -4,6 +4,7 @@ mod actions;
 mod capabilities;
 mod commands;
 mod configuration;
+mod conjectures;
 mod diagnostics;
 mod dialect;
 mod documents;

@@ -113,6 +113,7 @@ impl State {
                     self.outbox.checked.push(CheckedParams { uri, definition, checked, pending });
                 }
             }
+            Report::Conjectures(news) => self.take_conjectures(root, news),
             Report::Finished(result) => self.finish(root, result),
         }
     }

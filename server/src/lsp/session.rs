@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::progress::Progress;
 use super::results::FileResults;
 use super::worker::Worker;
+use crate::engine::Tested;
 use crate::process::Cancel;
 use crate::project::Settings;
 
@@ -23,6 +24,7 @@ pub struct Session {
     pub check_again: Vec<(PathBuf, String)>,
     pub run: Option<Run>,
     pub results: BTreeMap<PathBuf, FileResults>,
+    pub conjectures: Vec<Tested>,
     /// Why the latest run gave no results.
     pub failure: Option<String>,
     /// The file that the user turned to last, if the project does not list it.
@@ -52,6 +54,7 @@ impl Session {
             check_again: Vec::new(),
             run: None,
             results: BTreeMap::new(),
+            conjectures: Vec::new(),
             failure: None,
             stranger: None,
         }

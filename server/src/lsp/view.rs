@@ -9,7 +9,7 @@ use super::documents::path_of;
 use super::placement::Placement;
 use super::state::State;
 use super::text::Text;
-use crate::engine::{DefinitionOutcome, FileOutcome, MutantOutcome};
+use crate::engine::{DefinitionOutcome, FileOutcome, MutantOutcome, Tested};
 use crate::project::Settings;
 use crate::syntax::{Source, Span};
 
@@ -20,6 +20,8 @@ pub struct FileView<'a> {
     pub text: Cow<'a, Text>,
     pub root: &'a Path,
     pub outcome: &'a FileOutcome,
+    /// Of the whole project.
+    pub conjectures: &'a [Tested],
     pub settings: &'a Settings,
     pub is_being_checked: bool,
 }
@@ -49,6 +51,7 @@ impl State {
             text: self.text_at(path, &results.shown().source),
             root,
             outcome: results.shown(),
+            conjectures: &session.conjectures,
             settings: &session.settings,
             is_being_checked: session.is_working(),
         })

@@ -10,6 +10,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::configuration::Configuration;
+use super::conjectures;
 use super::watch::Watch;
 use crate::engine::{Analysis, Audience, Engine, Event, Request};
 use crate::error::{Error, Result};
@@ -44,6 +45,7 @@ pub enum Report {
         stranger: Option<PathBuf>,
     },
     Event(Event),
+    Conjectures(conjectures::News),
     Finished(Result<Analysis>),
 }
 
@@ -132,7 +134,9 @@ impl Workshop {
         });
         let files = files_to_mutate(job, &project, &settings);
         let request = Request { settings, files, check_again: job.check_again.clone(), ..Request::default() };
-        engine.analyse(&project, &request, &job.cancel, &|event| report(Report::Event(event)))
+        let analysis = engine.analyse(&project, &request, &job.cancel, &|event| report(Report::Event(event)))?;
+        conjectures::test(engine, &project, &request, &job.cancel, &|news| report(Report::Conjectures(news)))?;
+        Ok(analysis)
     }
 }
 

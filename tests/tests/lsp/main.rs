@@ -1,6 +1,7 @@
 //! The language server, through its protocol and with real Coq.
 
 mod actions;
+mod conjectures;
 mod display;
 mod lifecycle;
 mod random;

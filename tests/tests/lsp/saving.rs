@@ -72,11 +72,17 @@ fn a_broken_or_admitted_proof_kills_nothing_and_the_lens_says_so() {
     let project = project(&DEFS.replace("Lemma at_zero", unfinished), "");
     let mut client = editing(&project, json!({}));
     assert_eq!(marked(&client, "Defs.v"), ["false"], "Coq's own error is not repeated");
-    assert_eq!(client.lens_titles("Defs.v"), ["1 of 2 mutants killed, 2 proofs not counted"]);
+    assert_eq!(
+        client.lens_titles("Defs.v"),
+        ["1 of 2 mutants killed, 2 proofs not counted", "passed 1 case up to size 0"]
+    );
 
     client.edit("Defs.v", "assumption", "reflexivity");
     save_and_wait(&mut client, "Defs.v");
-    assert_eq!(client.lens_titles("Defs.v"), ["2 of 2 mutants killed, 1 proof not counted"]);
+    assert_eq!(
+        client.lens_titles("Defs.v"),
+        ["2 of 2 mutants killed, 1 proof not counted", "passed 1 case up to size 0"]
+    );
 }
 
 #[test]
