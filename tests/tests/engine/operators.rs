@@ -62,7 +62,7 @@ fn numbers_of_every_type_are_known_by_their_meaning() {
         Definition f (r : R) := (r + 0)%R.
         Notation nought := 0%nat.
         Infix \"+++\" := Nat.add (at level 50).
-        Definition g n := S n +++ nought.";
+        Definition g (n : nat) := S n +++ nought.";
     let expected = [
         "a NPM plus n O => minus n O",
         "a NZO O => (S O)",
