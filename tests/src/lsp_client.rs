@@ -152,7 +152,7 @@ impl LspClient {
 
     /// Replaces the first `old` in the buffer.
     pub fn edit(&mut self, path: &str, old: &str, new: &str) {
-        let start = self.buffer(path).find(old).unwrap_or_else(|| panic!("{path} has no {old:?}"));
+        let start = self.offset_of(path, old);
         self.replace(path, start..start + old.len(), new);
     }
 
@@ -222,14 +222,18 @@ impl LspClient {
 
     /// At the start of the first `needle`.
     pub fn hover(&mut self, path: &str, needle: &str) -> Value {
+        self.hover_at(path, self.offset_of(path, needle))
+    }
+
+    pub fn hover_at(&mut self, path: &str, offset: usize) -> Value {
         let mut params = self.about(path);
-        params["position"] = self.position_of(path, needle);
+        params["position"] = self.position(path, offset);
         self.request("textDocument/hover", params)
     }
 
     /// At the start of the first `needle`.
     pub fn actions(&mut self, path: &str, needle: &str) -> Vec<Value> {
-        let (mut params, position) = (self.about(path), self.position_of(path, needle));
+        let (mut params, position) = (self.about(path), self.position(path, self.offset_of(path, needle)));
         params["range"] = json!({ "start": position, "end": position });
         params["context"] = json!({ "diagnostics": [] });
         self.request("textDocument/codeAction", params).as_array().cloned().unwrap_or_default()
@@ -299,8 +303,8 @@ impl LspClient {
         json!({ "textDocument": { "uri": self.uri(path) } })
     }
 
-    fn position_of(&self, path: &str, needle: &str) -> Value {
-        self.position(path, self.buffer(path).find(needle).unwrap_or_else(|| panic!("{path} has no {needle:?}")))
+    fn offset_of(&self, path: &str, needle: &str) -> usize {
+        self.buffer(path).find(needle).unwrap_or_else(|| panic!("{path} has no {needle:?}"))
     }
 
     fn next_number(&mut self) -> u64 {

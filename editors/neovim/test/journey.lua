@@ -20,6 +20,7 @@ end
 
 --- The killed and the total of the lens that is drawn.
 local function lens()
+  vim.cmd.redraw()
   for _, mark in ipairs(vim.api.nvim_buf_get_extmarks(0, -1, 0, -1, { details = true })) do
     local killed, total = vim.inspect(mark[4]):match('"(%d+) of (%d+) mutants killed"')
     if killed then

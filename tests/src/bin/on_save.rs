@@ -6,7 +6,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use rocq_mutants::syntax::{Span, Word, split, words};
+use rocq_mutants::syntax::{Sentence, Span, Word, split, words};
 use rocq_mutants_tests::debian_library::DebianLibrary;
 use rocq_mutants_tests::lsp_client::{LspClient, STATUS};
 use rocq_mutants_tests::{Output, Sandbox};
@@ -21,6 +21,7 @@ const FILES: [(DebianLibrary, &str); 4] = [
 ];
 /// The largest median wait, as a share of one `coqc`, that passes.
 const TARGET: f64 = 0.5;
+const TYPE_DECLARATIONS: [&str; 6] = ["Inductive", "CoInductive", "Variant", "Record", "Structure", "Class"];
 const PROBE_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(Parser)]
@@ -71,7 +72,10 @@ fn main() {
         subjects.iter().flat_map(|file| file.definitions.iter().map(|one| (file.path, one))).collect();
     assert!(!drawn.is_empty(), "there is no definition to edit");
     println!("Drawing {} of {} definitions with seed {}.", options.definitions, drawn.len(), options.seed);
-    println!("Each gets parentheses around its body, {} s after the last verdict on the one before.", options.pause);
+    println!(
+        "Each gets parentheses around its body or a term, {} s after the last verdict on the one before.",
+        options.pause
+    );
     fastrand::Rng::with_seed(options.seed).shuffle(&mut drawn);
     drawn.truncate(options.definitions);
 
@@ -95,15 +99,9 @@ impl Subject {
         let mut subject = Self { library, path, project, definitions: Vec::new() };
         let started = Instant::now();
         let client = subject.open(cache);
-        let (editable, others): (Vec<_>, Vec<_>) = (latest_results(&client).into_iter())
-            .filter(|definition| valid_mutants(definition) > 0)
-            .partition(|definition| body_of(&client, path, definition).is_some());
-        let (seconds, left_out) = (started.elapsed().as_secs_f64(), Vec::from_iter(others.iter().map(name_of)));
-        println!(
-            "{path}: {} definitions, in {seconds:.1} s; without a body to put in parentheses: {left_out:?}",
-            editable.len()
-        );
-        subject.definitions = editable;
+        subject.definitions = latest_results(&client).into_iter().filter(|one| valid_mutants(one) > 0).collect();
+        let (count, seconds) = (subject.definitions.len(), started.elapsed().as_secs_f64());
+        println!("{path}: {count} definitions with valid mutants, analysed in {seconds:.1} s");
         subject
     }
 
@@ -123,8 +121,7 @@ impl Subject {
         println!("\n{}: one coqc takes {coqc:.2} s", self.path);
         succeed(Command::new("cp").arg("-a").arg(cache).arg(self.project.cache()));
         let mut client = self.open(&self.project.cache());
-        let mut bodies: Vec<_> =
-            definitions.iter().map(|one| body_of(&client, self.path, one).expect("a body")).collect();
+        let mut bodies: Vec<_> = definitions.iter().map(|one| term_to_edit(&mut client, self.path, one)).collect();
         for (index, definition) in definitions.iter().enumerate() {
             client.listen_for(pause);
             let body = bodies[index].clone();
@@ -185,20 +182,32 @@ impl Subject {
     }
 }
 
-/// What follows the definition's `:=`, up to its end or its next clause.
-fn body_of(client: &LspClient, path: &str, definition: &Value) -> Option<Span> {
-    let (file, name) = (client.buffer(path).as_bytes(), client.span(path, &definition["nameRange"]));
-    let sentence = split(file, &mut Vec::new()).sentences.into_iter().find(|one| one.span.contains(&name.start))?;
+/// The body, or in a type or an instance with fields, which have none, the first mutated term.
+fn term_to_edit(client: &mut LspClient, path: &str, definition: &Value) -> Span {
+    let (file, name) = (client.buffer(path).to_owned(), client.span(path, &definition["nameRange"]));
+    let sentences = split(file.as_bytes(), &mut Vec::new()).sentences;
+    let sentence = sentences.iter().find(|one| one.span.contains(&name.start)).expect("a sentence");
+    body_of(sentence).map(|body| sentence.locate(file.as_bytes(), body)).unwrap_or_else(|| {
+        let offsets = (name.end..sentence.span.end).filter(|&offset| file.is_char_boundary(offset));
+        let hover = offsets.map(|offset| client.hover_at(path, offset)).find(|hover| !hover.is_null());
+        client.span(path, &hover.expect("a mutated term")["range"])
+    })
+}
+
+/// What follows the `:=`, up to the end of the sentence or its next clause.
+fn body_of(sentence: &Sentence) -> Option<Span> {
+    if words(&sentence.text).any(|word| TYPE_DECLARATIONS.contains(&word.as_str())) {
+        return None;
+    }
     let mut rest = words(&sentence.text).skip_while(|word| !(word.depth == 0 && word.is(":="))).skip(1).peekable();
     if rest.peek()?.is("Eval") {
         rest.find(|word| word.is("in"));
     }
     let ends_it = |word: &Word| word.depth == 0 && (word.is("with") || word.is("where"));
     let body: Vec<Word> = rest.take_while(|word| !ends_it(word)).collect();
-    // An instance's fields in braces are no term.
     let first = body.first().filter(|first| !first.is("{"))?;
     let end = body.last()?.span.end.min(sentence.text.strip_suffix(b".").map_or(usize::MAX, <[u8]>::len));
-    Some(sentence.locate(file, first.span.start..end))
+    Some(first.span.start..end)
 }
 
 fn latest_results(client: &LspClient) -> Vec<Value> {

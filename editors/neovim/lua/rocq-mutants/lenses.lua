@@ -2,18 +2,36 @@
 
 local M = {}
 
+---@param lenses lsp.CodeLens[]
+---@return table<string, string>
+local function titles_by_definition(lenses)
+  local titles = {}
+  for _, lens in ipairs(lenses) do
+    titles[lens.command.arguments[1].definition] = lens.command.title
+  end
+  return titles
+end
+
+--- Neovim 0.12 draws new lenses only after an edit or when they are switched on, which makes the text jump.
+---@param lenses lsp.CodeLens[]?
+---@param context lsp.HandlerContext
+local function switch_on_again_if_changed(_, lenses, context)
+  local drawn = vim.tbl_map(function(entry)
+    return entry.lens
+  end, vim.lsp.codelens.get({ bufnr = context.bufnr, client_id = context.client_id }))
+  if not vim.deep_equal(titles_by_definition(drawn), titles_by_definition(lenses or {})) then
+    vim.lsp.codelens.enable(false, { bufnr = context.bufnr })
+    vim.lsp.codelens.enable(true, { bufnr = context.bufnr })
+  end
+end
+
+--- On 0.11, `vim.lsp.codelens.refresh` would do nothing while the user's main server is slow to answer.
 ---@param client vim.lsp.Client
 ---@param buffer integer
 local function refresh_buffer(client, buffer)
-  if vim.lsp.codelens.enable then
-    -- Neovim 0.12 asks for lenses when they are switched on.
-    vim.lsp.codelens.enable(false, { bufnr = buffer })
-    vim.lsp.codelens.enable(true, { bufnr = buffer })
-  else
-    -- `vim.lsp.codelens.refresh` would do nothing while the user's main server is slow to answer.
-    local params = { textDocument = vim.lsp.util.make_text_document_params(buffer) }
-    client:request('textDocument/codeLens', params, vim.lsp.codelens.on_codelens, buffer)
-  end
+  local show = vim.lsp.codelens.enable and switch_on_again_if_changed or vim.lsp.codelens.on_codelens
+  local params = { textDocument = vim.lsp.util.make_text_document_params(buffer) }
+  client:request('textDocument/codeLens', params, show, buffer)
 end
 
 ---@param context lsp.HandlerContext
