@@ -57,6 +57,8 @@ struct Measurements {
     seconds: Vec<f64>,
     shares_of_coqc: Vec<f64>,
     request_milliseconds: Vec<f64>,
+    /// Edits after which something else happened than the same mutants getting the same verdicts anew.
+    faults: Vec<String>,
 }
 
 fn main() {
@@ -90,6 +92,7 @@ fn main() {
     summarise("save to last verdict, s", &mut measured.seconds);
     let median = summarise("the same, over one coqc", &mut measured.shares_of_coqc);
     summarise("request while checks run, ms", &mut measured.request_milliseconds);
+    assert!(measured.faults.is_empty(), "{}", measured.faults.join("\n"));
     assert!(median <= TARGET, "the median wait is {median:.2} of one coqc, and should be at most {TARGET}");
 }
 
@@ -129,7 +132,14 @@ impl Subject {
             for later in bodies.iter_mut().filter(|other| other.start > body.start) {
                 *later = later.start + 2..later.end + 2;
             }
-            let seconds = self.save_and_wait(&mut client, definition, &mut measured.request_milliseconds);
+            let seconds = match self.save_and_wait(&mut client, definition, &mut measured.request_milliseconds) {
+                Ok(seconds) => seconds,
+                Err(fault) => {
+                    println!("{:>28} {fault}", name_of(definition));
+                    measured.faults.push(format!("{}: {fault}", name_of(definition)));
+                    continue;
+                }
+            };
             let summary = definition["summary"].as_str().expect("a summary");
             println!("{:>28} {seconds:>8.2} s {:>6.2} of coqc   {summary}", name_of(definition), seconds / coqc);
             measured.seconds.push(seconds);
@@ -137,7 +147,12 @@ impl Subject {
         }
     }
 
-    fn save_and_wait(&self, client: &mut LspClient, definition: &Value, latencies: &mut Vec<f64>) -> f64 {
+    fn save_and_wait(
+        &self,
+        client: &mut LspClient,
+        definition: &Value,
+        latencies: &mut Vec<f64>,
+    ) -> Result<f64, String> {
         let name = name_of(definition);
         client.synchronise();
         client.heard.clear();
@@ -151,7 +166,9 @@ impl Subject {
             if let Some(heard) = news.find(|heard| heard.method == "rocq-mutants/checked" && is_last(&heard.params)) {
                 break (heard.at, heard.params["checked"].as_u64().expect("a count"));
             }
-            assert!(!has_ended, "{name} was not checked again: {}", client.status);
+            if has_ended {
+                return Err(format!("it was not checked again: {}", client.status));
+            }
             let asked = Instant::now();
             match latencies.len() % 3 {
                 0 => drop(client.lenses(self.path)),
@@ -161,13 +178,16 @@ impl Subject {
             latencies.push(asked.elapsed().as_secs_f64() * 1000.0);
             client.listen_for(PROBE_INTERVAL);
         };
-        assert!(checked >= valid_mutants(definition), "only {checked} mutants of {name} were checked again");
+        if checked < valid_mutants(definition) {
+            return Err(format!("only {checked} mutants were checked again"));
+        }
         // The summary would count any proof that the edit broke.
-        let now = latest_results(client)
-            .into_iter()
-            .find(|other| other["nameRange"]["start"]["line"] == definition["nameRange"]["start"]["line"]);
-        assert_eq!(now.map(|now| now["summary"].clone()).as_ref(), Some(&definition["summary"]), "of {name}");
-        (at - saved).as_secs_f64()
+        let line = |definition: &Value| definition["nameRange"]["start"]["line"].clone();
+        let now = latest_results(client).into_iter().find(|other| line(other) == line(definition)).unwrap_or_default();
+        if now["summary"] != definition["summary"] {
+            return Err(format!("{} became {}", definition["summary"], now["summary"]));
+        }
+        Ok((at - saved).as_secs_f64())
     }
 
     /// Debian's compiled files stand in for the dependencies, so that nothing else is built.
@@ -225,6 +245,7 @@ fn valid_mutants(definition: &Value) -> u64 {
 
 /// Returns the median.
 fn summarise(what: &str, values: &mut [f64]) -> f64 {
+    assert!(!values.is_empty(), "nothing was measured");
     values.sort_by(f64::total_cmp);
     let [median, high, largest] = [0.5, 0.9, 1.0].map(|share| {
         let rank = share * (values.len() - 1) as f64;
