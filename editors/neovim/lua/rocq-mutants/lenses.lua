@@ -3,12 +3,12 @@
 local M = {}
 
 ---@param lenses lsp.CodeLens[]
----@return table<string, string>
-local function titles_by_definition(lenses)
-  local titles = {}
-  for _, lens in ipairs(lenses) do
-    titles[lens.command.arguments[1].definition] = lens.command.title
-  end
+---@return string[]
+local function sorted_titles(lenses)
+  local titles = vim.tbl_map(function(lens)
+    return lens.command.title .. (vim.tbl_get(lens.command, 'arguments', 1, 'definition') or '')
+  end, lenses)
+  table.sort(titles)
   return titles
 end
 
@@ -19,7 +19,7 @@ local function switch_on_again_if_changed(_, lenses, context)
   local drawn = vim.tbl_map(function(entry)
     return entry.lens
   end, vim.lsp.codelens.get({ bufnr = context.bufnr, client_id = context.client_id }))
-  if not vim.deep_equal(titles_by_definition(drawn), titles_by_definition(lenses or {})) then
+  if not vim.deep_equal(sorted_titles(drawn), sorted_titles(lenses or {})) then
     vim.lsp.codelens.enable(false, { bufnr = context.bufnr })
     vim.lsp.codelens.enable(true, { bufnr = context.bufnr })
   end
