@@ -28,13 +28,13 @@ pub(super) enum Ending {
 }
 
 /// The slice that checks `targets`, which are in order.
-pub(super) fn slice(round: &Round, definition: ItemRef, targets: &[ItemRef], omit_nothing: bool) -> Slice {
+pub(super) fn slice(round: &Round, definition: ItemRef, targets: &[ItemRef]) -> Slice {
     let order = &round.job.workspace.order;
     let last = targets.last().copied().unwrap_or(definition);
     let run: Vec<ItemRef> =
         targets.iter().copied().filter(|&target| !skips_script(round, target)).chain([definition]).collect();
     if last.file == definition.file {
-        return Slice::new(&[(round.unit(last.file()), last.item() + 1)], &run, targets, definition, omit_nothing);
+        return Slice::new(&[(round.unit(last.file()), last.item() + 1)], &run, targets, definition);
     }
     let mut files = order.with_ancestors(targets.iter().map(|target| target.file()));
     files.retain(|&file| file == definition.file() || order.ancestors[file].binary_search(&definition.file()).is_ok());
@@ -48,7 +48,7 @@ pub(super) fn slice(round: &Round, definition: ItemRef, targets: &[ItemRef], omi
         (unit, last.map_or(unit.nodes.len(), |last| last.item() + 1))
     };
     let units: Vec<_> = files.iter().map(|&file| extent(file)).collect();
-    Slice::new(&units, &run, targets, ItemRef::new(definition.file(), 0), omit_nothing)
+    Slice::new(&units, &run, targets, ItemRef::new(definition.file(), 0))
 }
 
 pub(super) fn attempt(worker: &mut Worker, definition: ItemRef, slice: &Slice, edit: Option<&Edit>) -> Result<Ending> {

@@ -54,7 +54,7 @@ impl Trials {
             }
             let suspects = suspect.into_iter().chain(self.killers.iter().rev().take(2).copied());
             let targets = self.choose(round, &open, suspects.collect(), &mut stage);
-            let slice = attempt::slice(round, self.definition, &targets, impact.is_unbounded);
+            let slice = attempt::slice(round, self.definition, &targets);
             record.is_checked = true;
             let failed = match twice(|| attempt::attempt(worker, self.definition, &slice, Some(edit)))? {
                 Ending::Passed => {

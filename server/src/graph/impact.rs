@@ -14,8 +14,6 @@ pub struct Impact {
     pub lemmas: Vec<ItemRef>,
     /// The lemmas that would, were they not broken or admitted.
     pub unproved: Vec<ItemRef>,
-    /// The change can reach items by ways that we cannot follow, so nothing may be left out.
-    pub is_unbounded: bool,
     definition: ItemRef,
     files: BTreeMap<usize, FileMarks>,
 }
@@ -55,14 +53,8 @@ impl Impact {
     /// The impact inside the definition's own file.
     pub fn new(unit: &Unit, definition: usize) -> Self {
         let definition = ItemRef::new(unit.file, definition);
-        let mut impact = Self {
-            targets: Vec::new(),
-            lemmas: Vec::new(),
-            unproved: Vec::new(),
-            is_unbounded: false,
-            definition,
-            files: BTreeMap::new(),
-        };
+        let mut impact =
+            Self { targets: Vec::new(), lemmas: Vec::new(), unproved: Vec::new(), definition, files: BTreeMap::new() };
         impact.extend(unit, &[]);
         impact
     }
@@ -101,7 +93,7 @@ impl Impact {
             }
             let kind = item.command.kind;
             if own.spread.implicit && elaborates(item) {
-                is_reached |= !node.is_current || !unit.has_terms(index);
+                is_reached |= !node.is_current || !(unit.has_terms(index) || node.is_inlined);
                 let is_opaque_to_us =
                     !unit.has_terms(index) && matches!(kind, Kind::Definition | Kind::Type | Kind::Lemma);
                 mark.is_changed |= !node.is_current || is_opaque_to_us;
@@ -131,7 +123,7 @@ impl Impact {
                 self.record(unit, Target { item: here, distance });
             }
         }
-        self.is_unbounded |= own.spread.everything;
+
         self.files.insert(unit.file, own);
     }
 

@@ -64,7 +64,18 @@ impl Unit {
             unit.exports.add(index, &unit.document.items[index], constants);
         }
         unit.context = stamper.finish();
+        mark_inlined(&mut unit);
         unit
+    }
+}
+
+fn mark_inlined(unit: &mut Unit) {
+    for index in (0..unit.nodes.len()).rev() {
+        let is_known = unit.has_terms(index) || unit.nodes[index].is_inlined;
+        let used = unit.nodes[index].edges.iter().map(|edge| edge.to).filter(|to| is_known && to.file() == unit.file);
+        let lets: Vec<usize> =
+            used.map(ItemRef::item).filter(|&item| unit.item(item).command.kind == Kind::Let).collect();
+        lets.into_iter().for_each(|item| unit.nodes[item].is_inlined = true);
     }
 }
 

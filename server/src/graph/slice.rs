@@ -25,13 +25,7 @@ pub struct Slice {
 impl Slice {
     /// `units` are in order, each with how many of its items to consider. Items before `from`
     /// count as present. Only what can be reached by name alone is ever left out.
-    pub fn new(
-        units: &[(&Unit, usize)],
-        run: &[ItemRef],
-        stated: &[ItemRef],
-        from: ItemRef,
-        omit_nothing: bool,
-    ) -> Self {
+    pub fn new(units: &[(&Unit, usize)], run: &[ItemRef], stated: &[ItemRef], from: ItemRef) -> Self {
         let mut files: BTreeMap<_, _> =
             units.iter().map(|(unit, end)| (unit.file, vec![Treatment::Omit; *end])).collect();
         let raise = |files: &mut BTreeMap<usize, Vec<Treatment>>, item: ItemRef, to: Treatment| {
@@ -42,12 +36,15 @@ impl Slice {
         };
         run.iter().for_each(|&item| raise(&mut files, item, Treatment::Run));
         stated.iter().for_each(|&item| raise(&mut files, item, Treatment::Admit));
+        // What a `Load` reads can name anything before it.
+        let mut omit_nothing = false;
         for &(unit, end) in units.iter().rev() {
             let first = if unit.file == from.file() { from.item() } else { 0 };
             for index in (first..end).rev() {
                 let (item, node) = (unit.item(index), &unit.nodes[index]);
                 let is_kept = (omit_nothing && item.command.kind != Kind::Query)
                     || (is_always_kept(item) && node.subject.is_none());
+                omit_nothing |= item.command.kind == Kind::Load;
                 let treatment = match files[&unit.file][index] {
                     Treatment::Omit if !is_kept => continue,
                     Treatment::Run => Treatment::Run,

@@ -47,6 +47,8 @@ pub struct Node {
     pub(super) notations: Vec<(ItemRef, bool)>,
     /// A notation that can use a definition without leaving it in the term.
     pub(super) leaves_no_trace: bool,
+    /// A `Let` whose terms are part of those of a later constant.
+    pub(super) is_inlined: bool,
     /// For `Arguments`, the one item that it is about.
     pub(super) subject: Option<usize>,
 }

@@ -50,8 +50,10 @@ impl Library {
             for (name, body) in fields(&heap, *heap.block(heap.root())?.1.first()?) {
                 let (_, parts) = heap.block(body)?;
                 let (opaque, rest): (Vec<Value>, _) = parts.iter().partition(|&&part| opaque(&heap, part).is_some());
-                proofs.push(opaque.first().and_then(|&part| self::opaque(&heap, part)?));
-                library.constants.push(Constant { name, visible: walk.references(rest), hidden: Vec::new() });
+                let (proof, sections) = opaque.first().and_then(|&part| self::opaque(&heap, part)).unwrap_or_default();
+                proofs.push(proof);
+                let hidden = walk.references(sections);
+                library.constants.push(Constant { name, visible: walk.references(rest), hidden });
             }
         }
         let heap = Heap::read(segment(file, "opaques")?)?;
@@ -59,7 +61,7 @@ impl Library {
         let mut walk = Walk::new(&heap, &mut numbers);
         for (constant, proof) in library.constants.iter_mut().zip(proofs) {
             if let Some(index) = proof {
-                constant.hidden = walk.references(vec![*table.get(index)?]);
+                constant.hidden.extend(walk.references(vec![*table.get(index)?]));
             }
         }
         let mut references: Vec<_> = numbers.into_iter().collect();
@@ -110,12 +112,14 @@ fn fields(heap: &Heap, module: Value) -> Vec<(String, Value)> {
     found
 }
 
-/// For `OpaqueDef (Indirect (substitutions, _, _, index))`, the index, unless the proof is a
-/// functor's and so is not run again here.
-fn opaque(heap: &Heap, part: Value) -> Option<Option<usize>> {
+/// Reads `OpaqueDef (Indirect (substitutions, sections, _, index))`. Returns the index, unless the
+/// proof is a functor's and so is not run again here, and the variables and `Let`s that it used.
+fn opaque(heap: &Heap, part: Value) -> Option<(Option<usize>, Vec<Value>)> {
     let (2, &[indirect]) = heap.block(part)? else { return None };
-    let (0, &[substitutions, _, _, index]) = heap.block(indirect)? else { return None };
-    index.integer().map(|index| substitutions.integer().map(|_| index))
+    let (0, &[substitutions, sections, _, index]) = heap.block(indirect)? else { return None };
+    let cells = std::iter::successors(heap.block(sections), |(_, cell)| heap.block(*cell.get(1)?));
+    let contexts = cells.filter_map(|(_, cell)| heap.block(cell[0])?.1.get(1).copied()).collect();
+    index.integer().map(|index| (substitutions.integer().map(|_| index), contexts))
 }
 
 /// A logical path is a list of names, innermost first.
