@@ -49,7 +49,7 @@ fn main() {
         assert!(late <= early + slack, "{name} grew from {early} to {late}");
     }
     assert_eq!(editor.client.quit(), Some(0));
-    println!("Every checkpoint agreed with a fresh run, and nothing grew.");
+    println!("Every checkpoint agreed with a fresh run, and no figure grew by more than its slack.");
 }
 
 fn megabytes(process: u32) -> u64 {
