@@ -64,6 +64,15 @@ Definition dec_implies (A B : Prop) (a : dec A) (b : dec B) : dec (A -> B) :=
   | Maybe => match second tt with Yes q => Yes (fun _ _ => q tt) | _ => Maybe end
   end.
 
+(* For a premise that is known to hold, which spares deciding it while the conclusion holds too. *)
+Definition dec_guarded (A B : Prop) (a : dec A) (b : dec B) : dec (A -> B) :=
+  match b with
+  | Yes q => Yes (fun _ _ => q tt)
+  | No n => match a with
+            | Yes p => No (fun h => n (h (p tt))) | No m => Yes (fun _ p => False_ind B (m p)) | Maybe => Maybe end
+  | Maybe => Maybe
+  end.
+
 Definition dec_iff (A B : Prop) (a : dec A) (b : dec B) : dec (A <-> B) :=
   let first := a in let second := b in
   match first, second with
@@ -80,7 +89,8 @@ Definition dec_provided (A : Prop) (P : Type) (a : dec A) (d : (unit -> A) -> de
 Definition dec_shared {A} (P : A -> Type) (x : A) (d : forall y, dec (P y)) : dec (P x) := d x.
 
 (* Bounded quantifiers range over a list that is proved to hold every value that matters. *)
-Fixpoint member {A} (x : A) (l : list A) : Prop := match l with nil => False | cons y l => y = x \/ member x l end.
+Definition member {A : Type} :=
+  fix member (x : A) (l : list A) {struct l} : Prop := match l with nil => False | cons y l => y = x \/ member x l end.
 
 Definition all_of {A} (P : A -> Prop) (d : forall x, dec (P x)) : forall l, dec (forall x, member x l -> P x).
 Proof.
@@ -207,6 +217,20 @@ Proof. exists (fun x y => if d x y then true else false). abstract (intros x y; 
 
 Definition dec_eq {A} (e : equality A) (x y : A) : dec (x = y) :=
   ltac:(let d := eval cbv beta delta [dec_bool] in (dec_bool (x = y) (same e x y) (fun _ => same_spec e x y)) in exact d).
+
+(* [member] is convertible with the standard library's [In], the commonest predicate of all. *)
+Definition occurs_in {A} (eqb : A -> A -> bool) (x : A) :=
+  fix go (l : list A) : bool := match l with nil => false | cons y l => if eqb y x then true else go l end.
+
+Lemma occurs_in_spec {A} (e : equality A) x l : occurs_in (same e) x l = true <-> member x l.
+Proof.
+  induction l as [|y l [to from]]; simpl; [split; [discriminate | contradiction]|].
+  destruct (same_spec e y x) as [yes no], (same e y x); split; auto. intros [H|H]; [discriminate (no H) | auto].
+Qed.
+
+Definition dec_member {A} (e : equality A) (x : A) (l : list A) : dec (member x l) :=
+  ltac:(let d := eval cbv beta delta [dec_bool] in
+                 (dec_bool (member x l) (occurs_in (same e) x l) (fun _ => occurs_in_spec e x l)) in exact d).
 
 Definition dec_le (m n : nat) : dec (m <= n) :=
   ltac:(let d := eval cbv beta delta [dec_bool] in (dec_bool (m <= n) (Nat.leb m n) (fun _ => leb_le m n)) in exact d).

@@ -252,6 +252,13 @@ Ltac by_recursion step :=
     [ intros; exact Maybe | intros; by_cases step 3 | recall self ]
   end.
 
+(* Goal: [forall x, dec (P x)], for the values within a bound. *)
+Ltac guarded :=
+  let x := fresh "x" in intro x; cbv beta;
+  try lazymatch goal with
+      | |- dec (?A -> ?B) => let _ := constr:(fun H : A => ltac:(bound x H) : member x _) in refine (dec_guarded A B _ _)
+      end.
+
 (* Goal: [dec G]. A definition may mention its argument often, but it is computed once.
    Only plain data is shared: the shape of a function, such as a membership test, may be needed. *)
 Ltac share_argument :=
@@ -300,7 +307,7 @@ Ltac decide_with lemmas effort :=
            | _ -> ?B => refine (dec_implies A B _ _); again
            | _ => give_up ltac:(idtac "@why `" G "` quantifies over a proof")
            end
-      else tryif (simple refine (dec_all P _ _ _); [shelve | covers_all | ]) then (intro; again)
+      else tryif (simple refine (dec_all P _ _ _); [shelve | covers_all | ]) then (guarded; again)
       else seeking G ltac:(refine (seek_exception P _ _))
     | @ex ?A ?P =>
       tryif (simple refine (dec_some P _ _ _); [shelve | covers_some | ]) then (intro; again)
@@ -311,6 +318,9 @@ Ltac decide_with lemmas effort :=
     | _ =>
       let h := head G in
       first [ match goal with self : unit -> _ |- _ => recall (self tt) end
+            | lazymatch G with
+              | ?f ?x ?l => is_fix f; let A := type of x in unify f (@member A); refine (dec_member _ x l); derive_equality
+              end
             | use_lemmas lemmas again
             | tryif first [is_const h | is_ind h] then idtac "@head" h else idtac; fail
             | tryif is_ind h

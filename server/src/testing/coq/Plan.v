@@ -171,7 +171,8 @@ Ltac open_conclusion :=
 
 Ltac inlined p :=
   let t := eval cbv beta delta [p space_of pulled for_all for_bounded for_one assuming given in_parts concluding provided
-                                dec_via dec_bool dec_sumbool dec_and dec_or dec_either dec_implies dec_iff dec_provided]
+                                dec_via dec_bool dec_sumbool dec_and dec_or dec_either dec_implies dec_iff
+                                dec_guarded dec_provided]
            in (space_of p) in
   exact_no_check t.
 
