@@ -93,6 +93,9 @@ impl Generator {
             ("prolog", rest) => {
                 let (predicate, file) = split_at_word(rest, "in").ok_or("expected `prolog PREDICATE in FILE`")?;
                 let file = file.trim_matches('"');
+                if !folder.join(file).is_file() {
+                    return Err(format!("{file} is not a file"));
+                }
                 let program = fs::read(folder.join(file)).map_err(|error| format!("{file} cannot be read: {error}"))?;
                 Ok(Self::Prolog { program, predicate: predicate.to_owned() })
             }
@@ -159,7 +162,7 @@ mod tests {
             ("sise 3", "none of"),
             ("size -1", "whole number"),
             ("generate p", "VARIABLE by"),
-            ("generate p by prolog f in absent.pl", "absent.pl cannot be read"),
+            ("generate p by prolog f in absent.pl", "absent.pl is not a file"),
             ("tactic auto. Quit", "no full stop"),
             ("tactic idtac); (auto", "balanced"),
             ("tactic", "expected one"),

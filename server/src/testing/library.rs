@@ -51,7 +51,7 @@ impl Library {
     pub fn compile(&self, cancel: &Cancel) -> Result<()> {
         let core = if self.toolchain.version.major < 9 { "Coq" } else { "Corelib" };
         let source = self.file().with_extension("v");
-        fs::write(&source, format!("From {core} Require PrimInt63.\n{SOURCE}")).at(&source)?;
+        fs::write(&source, format!("From {core} Require BinNums PrimInt63.\n{SOURCE}")).at(&source)?;
         let arguments = ["-q", "-noglob", "-w", "-all", "-Q", ".", ROOT, "Testing.v"];
         let invocation = self.toolchain.invocation(Tool::Compile).args(arguments).in_folder(&self.folder);
         let finished = Launcher::new(Some(&self.folder), Priority::Normal).run(invocation, None, cancel);

@@ -7,6 +7,7 @@ Conjecture parameter : forall A (l m : list A), l ++ m = m ++ l. (* => refuted b
 Conjecture booleans : forall a b, andb a b = andb b a. (* => passed 4 cases up to size 0 *)
 Conjecture pairs : forall p : option nat * bool, fst p = None \/ snd p = false. (* => refuted by p := (Some 0, true) *)
 Conjecture integers : forall x y : Z, (x <= y -> x * x <= y * y)%Z. (* => refuted by x := (-1)%Z, y := 0%Z *)
+Conjecture binary : forall n : N, (n < 5)%N. (* => refuted by n := 5%N *)
 Conjecture strings : forall s t, append s t = append t s. (* => refuted by s := "a"%string, t := "b"%string *)
 
 Inductive tree (A : Type) := Leaf | Node (l : tree A) (x : A) (r : tree A).

@@ -354,6 +354,7 @@ with derive_generator lemmas :=
     lazymatch U with
     | nat => exact naturals
     | bool => exact booleans
+    | BinNums.positive => exact positives
     | list ?A => refine (@lists A _); again
     | ?A -> ?B =>
       lazymatch eval hnf in A with

@@ -38,6 +38,14 @@ Definition booleans : gen bool := fun R k => Choose 2 (fun i => k (negb (Nat.eqb
 Definition lists {A} (g : gen A) : gen (list A) :=
   recursively none (fun self => grow (just nil) (bind g (fun x => image (cons x) (self tt)))).
 
+(* The size of a binary number is its value, so that the smallest counterexample is the nearest to 0. *)
+Fixpoint successor (p : BinNums.positive) : BinNums.positive :=
+  match p with
+  | BinNums.xH => BinNums.xO BinNums.xH | BinNums.xO p => BinNums.xI p | BinNums.xI p => BinNums.xO (successor p)
+  end.
+
+Definition positives : gen BinNums.positive := pay (image (fun n => Nat.iter n successor BinNums.xH) naturals).
+
 (* Characters count up from "a". *)
 Definition characters {A} (make : bool -> bool -> bool -> bool -> bool -> bool -> bool -> bool -> A) : gen A :=
   image (fun n => let bit := Nat.testbit (97 + n) in make (bit 0) (bit 1) (bit 2) (bit 3) (bit 4) (bit 5) (bit 6) (bit 7))

@@ -79,7 +79,8 @@ Ltac satisfies predicate x :=
 Ltac say_next :=
   cbv beta zeta;
   lazymatch goal with
-  | |- plan (_ -> False) => idtac "@next conclusion"
+  | |- plan (?A -> False) => tryif is_proposition A then idtac "@next conclusion"; idtac "@part" A "-> False"
+                             else (idtac "@next variable"; idtac "@part" A)
   | |- plan (forall x : ?A, _) =>
     tryif is_proposition A then idtac "@next premise"; idtac "@part" A
     else (idtac "@next variable"; idtac "@part" A; first [idtac "@name" x | idtac])
