@@ -12,6 +12,7 @@ use crate::error::Result;
 use crate::graph::{ItemRef, Slice, Treatment, Unit};
 use crate::mutate::Edit;
 use crate::prover::{Failure, suggested_using};
+use crate::syntax::{Kind, words};
 
 /// What `coqc` may spend before its first sentence and after its last.
 const START_UP: Duration = Duration::from_secs(1);
@@ -22,8 +23,8 @@ pub(super) enum Ending {
     Passed,
     /// The item, whether in its first sentence, and how.
     Failed(ItemRef, bool, Failure),
-    /// A proof passed with other section variables than before, which changes its statement for
-    /// later items.
+    /// It passed, but a proof used other section variables than before, which changes its
+    /// statement for later items.
     Drifted,
 }
 
@@ -116,25 +117,42 @@ fn in_repl(worker: &mut Worker, definition: ItemRef, treatments: &[Treatment], e
         Ok(seat) => &mut seat.parked.repl,
         Err(failure) => return Ok(Ending::Failed(definition, true, failure)),
     };
-    let mut last_program = None;
+    let mut passed = Ending::Passed;
+    let mut programs = Vec::new();
     for (item, &treatment) in treatments.iter().enumerate().skip(definition.item()) {
         let here = ItemRef::new(file, item);
         for (number, step) in steps(unit, item, treatment, edit.filter(|_| here == definition)).iter().enumerate() {
             match repl.send(step, job.time_limit(cpu_of(unit, item)), job.cancel)? {
-                Ok(printed) if has_drifted(unit, item, suggested_using(&printed)) => return Ok(Ending::Drifted),
-                Ok(_) => last_program = unit.item(item).command.program.then_some(here).or(last_program),
+                Ok(printed) if has_drifted(unit, item, suggested_using(&printed)) => passed = Ending::Drifted,
+                Ok(_) => programs.extend(unit.item(item).command.program.then_some(item)),
                 Err(failure) => return Ok(Ending::Failed(here, number == 0, failure)),
             }
         }
     }
-    let comes_later =
-        unit.document.items[treatments.len()..].iter().any(|it| it.command.kind == crate::syntax::Kind::Obligation);
-    let Some(program) = last_program.filter(|_| !comes_later) else { return Ok(Ending::Passed) };
-    Ok(match repl.open_obligations(job.cancel)? {
-        Ok(None) => Ending::Passed,
-        Ok(Some(open)) => Ending::Failed(program, false, Failure::Rejected(open)),
-        Err(failure) => Ending::Failed(program, false, failure),
-    })
+    let comes_later = unit.document.items[treatments.len()..].iter().any(|it| it.command.kind == Kind::Obligation);
+    if programs.is_empty() || comes_later {
+        return Ok(passed);
+    }
+    let failure = match repl.open_obligations(job.cancel)? {
+        Ok(None) => return Ok(passed),
+        Ok(Some(open)) => Failure::Rejected(open),
+        Err(failure) => failure,
+    };
+    let owner = owner_of_obligation(unit, &programs, &failure).unwrap_or(definition.item());
+    Ok(Ending::Failed(ItemRef::new(file, owner), false, failure))
+}
+
+/// The one of `programs` that the failure names, or else the last.
+fn owner_of_obligation(unit: &Unit, programs: &[usize], failure: &Failure) -> Option<usize> {
+    let message = failure.to_string();
+    let is_named = |item: &&usize| {
+        unit.item(**item)
+            .command
+            .names
+            .first()
+            .is_some_and(|name| words(message.as_bytes()).any(|word| word.is(&name.text)))
+    };
+    programs.iter().find(is_named).or(programs.last()).copied()
 }
 
 /// Compiles `files` in order, each from `script`, which also gives its unmutated CPU time.
@@ -149,6 +167,7 @@ fn compile(
     let mut unchanged = job.workspace.order.with_ancestors(files.iter().copied());
     unchanged.retain(|file| files.binary_search(file).is_err());
     let folder = job.folder_with(unchanged)?;
+    let mut passed = Ending::Passed;
     for &file in files {
         let (source, unit, (script, cpu)) = (&job.workspace.files[file], round.unit(file), script(file));
         folder.write(&source.path, &script.text)?;
@@ -163,18 +182,16 @@ fn compile(
             script.sentence_at(step.span.start).is_some_and(|(item, _)| has_drifted(unit, item, step.using.clone()))
         };
         if is_slice && compilation.steps.iter().any(drifts) {
-            return Ok(Ending::Drifted);
+            passed = Ending::Drifted;
         }
         match &compilation.reply {
             Ok(()) => {}
             Err(Failure::Rejected(message)) if is_slice && message.contains(STOP) => {}
             Err(failure) => {
                 // What fails at the end of a file is an open obligation.
-                let named = |item: &usize| {
-                    unit.item(*item).command.names.first().is_some_and(|name| failure.to_string().contains(&name.text))
-                };
-                let mut programs = (0..unit.nodes.len()).rev().filter(|&item| unit.item(item).command.program);
-                let at_end = || programs.clone().find(named).or(programs.next()).map(|item| (item, 1));
+                let programs: Vec<usize> =
+                    (0..unit.nodes.len()).filter(|&item| unit.item(item).command.program).collect();
+                let at_end = || owner_of_obligation(unit, &programs, failure).map(|item| (item, 1));
                 let culprit = script.culprit(&compilation).or_else(at_end);
                 let (item, number) =
                     culprit.map_or((definition, 1), |(item, number)| (ItemRef::new(file, item), number));
@@ -182,7 +199,7 @@ fn compile(
             }
         }
     }
-    Ok(Ending::Passed)
+    Ok(passed)
 }
 
 fn has_drifted(unit: &Unit, item: usize, suggested: Option<String>) -> bool {

@@ -36,6 +36,14 @@ impl Job<'_> {
         self.builds[file].get()?.as_ref().ok()
     }
 
+    /// Whether it, or a file that it requires, is known not to load.
+    pub fn is_blocked(&self, file: usize) -> bool {
+        self.workspace.order.ancestors[file]
+            .iter()
+            .chain([&file])
+            .any(|&it| matches!(self.builds[it].get(), Some(Err(_))))
+    }
+
     /// Takes the file's build from the cache, if its requirements are built and it is there.
     pub fn recall_build(&self, file: usize) -> bool {
         let path = &self.workspace.files[file].path;

@@ -143,7 +143,7 @@ impl Definition<'_> {
         let is_postponed = is_open(self) && !self.all_built;
         if is_open(self) && self.all_built && needs.is_empty() {
             let mut whole = round.impact(self.unit.file, self.item);
-            whole.exclude(|file| job.builds[file].get().is_some_and(|built| built.is_err()));
+            whole.exclude(|file| job.is_blocked(file));
             needs = self.unknown_files(&whole);
             if needs.is_empty() {
                 if whole.targets.len() > in_file.targets.len() && self.checked() > 0 {
@@ -183,8 +183,9 @@ impl Definition<'_> {
                 }
             };
             let Some(mut record) = self.records.remove(edit).or_else(stored) else { continue };
-            let has_passed =
-                |record: &Record| impact.targets.iter().all(|target| record.has_passed(round, target.item));
+            let has_passed = |record: &Record| {
+                !record.has_drifted && impact.targets.iter().all(|target| record.has_passed(round, target.item))
+            };
             let is_wanted = self.may_check && request.only_mutant.as_ref().is_none_or(|id| *id == mutant.id);
             if is_wanted && record.fate.is_none() && !has_passed(&record) {
                 let suspect_key = Digest::of(("killer", &mutant.id));
@@ -195,6 +196,9 @@ impl Definition<'_> {
                     Mode::Fast => trials.decide(worker, impact, edit, suspect, &mut record, self.all_built)?,
                     _ => trials.rebuild(round, edit, &mut record, self.all_built)?,
                 });
+                if is_whole && record.has_drifted && record.fate.is_none() && needs.is_empty() {
+                    needs.extend(trials.rebuild(round, edit, &mut record, self.all_built)?);
+                }
                 if let Some(killer) = record.fate.as_ref().and_then(|fate| fate.culprit(round)) {
                     round.job.engine.cache.put(suspect_key, &suspect_name(round, killer));
                 }

@@ -39,6 +39,8 @@ pub(super) struct Record {
     /// The stamps of items that passed in earlier requests.
     passed_before: FxHashSet<Digest>,
     pub fate: Option<Fate>,
+    /// Its passes prove nothing, since a lemma passed with another statement than later slices assumed.
+    pub has_drifted: bool,
     /// Coq has worked on it for this request.
     pub is_checked: bool,
 }
@@ -100,11 +102,15 @@ impl Record {
 
     /// Passes outside `targets` are kept only while those are just the definition's own file.
     pub fn store(&self, round: &Round, unit: &Unit, item: usize, edit: &Edit, targets: &[Target], is_whole: bool) {
-        if round.job.request.mode != Mode::Fast || matches!(self.fate, Some(Fate::Lost(_))) {
+        if round.job.request.mode != Mode::Fast
+            || matches!((&self.fate, self.has_drifted), (Some(Fate::Lost(_)), _) | (None, true))
+        {
             return;
         }
-        let passed =
-            targets.iter().filter(|target| self.has_passed(round, target.item)).map(|target| stamp(round, target.item));
+        let passed = targets
+            .iter()
+            .filter(|target| !self.has_drifted && self.has_passed(round, target.item))
+            .map(|target| stamp(round, target.item));
         let mut passed: Vec<Digest> = passed.chain(self.passed_before.iter().copied().filter(|_| !is_whole)).collect();
         passed.sort_unstable();
         passed.dedup();
@@ -131,7 +137,7 @@ impl Fate {
     /// The item that failed, if the project still has it.
     pub fn culprit(&self, round: &Round) -> Option<ItemRef> {
         let Self::Failed { path, identity, .. } = self else { return None };
-        let file = round.job.workspace.index_of(path)?;
+        let file = round.job.workspace.index_of(path).filter(|&file| !round.job.is_blocked(file))?;
         Some(ItemRef::new(file, round.unit(file).nodes.iter().position(|node| node.identity == *identity)?))
     }
 }

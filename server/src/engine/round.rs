@@ -26,8 +26,8 @@ pub(super) enum Scope {
     All,
 }
 
-/// A file's last build, and its items' `check`s at the time.
-type Latest = (Digest, Arc<Vec<Digest>>);
+/// A file's last build, with its text and its items' `check`s at the time.
+type Latest = (Digest, Digest, Arc<Vec<Digest>>);
 
 impl<'a> Round<'a> {
     pub fn new(job: &'a Job<'a>, scope: Scope) -> Self {
@@ -78,10 +78,16 @@ impl<'a> Round<'a> {
     /// The file's latest build, if an editor may use its facts for the text as it is now.
     pub fn last_build(&self, file: usize) -> Option<(Arc<Build>, Arc<Vec<Digest>>)> {
         let engine = Some(self.job.engine).filter(|engine| engine.audience == Audience::Editor)?;
-        let (key, checks): Latest = engine.cache.get(self.latest_key(file))?;
+        let (key, _, checks): Latest = engine.cache.get(self.latest_key(file))?;
         let known =
             engine.memory.lock().builds.get(&self.job.workspace.files[file].path).filter(|it| it.key == key).cloned();
         Some((known.or_else(|| engine.cache.get(key).map(Arc::new))?, checks))
+    }
+
+    /// Whether its own text has changed since it was last built.
+    pub fn is_edited(&self, file: usize) -> bool {
+        let latest: Option<Latest> = self.job.engine.cache.get(self.latest_key(file));
+        latest.is_some_and(|(_, text, _)| text != self.job.workspace.files[file].text)
     }
 
     fn keyed_unit(&self, file: usize) -> &(Digest, Arc<Unit>) {
@@ -108,7 +114,7 @@ impl<'a> Round<'a> {
         let knowledge = Knowledge { facts: build.as_ref().map(|it| it.facts.clone()).unwrap_or_default(), checks_then };
         let unit = Arc::new(Unit::link(file, document, &knowledge, &ancestors, source.environment));
         if let Some(build) = build.filter(|_| is_fresh) {
-            let latest: Latest = (build.key, Arc::new(unit.nodes.iter().map(|node| node.check).collect()));
+            let latest: Latest = (build.key, source.text, Arc::new(unit.nodes.iter().map(|node| node.check).collect()));
             if job.engine.cache.get(self.latest_key(file)).as_ref() != Some(&latest) {
                 job.engine.cache.put(self.latest_key(file), &latest);
             }

@@ -56,26 +56,22 @@ impl Trials {
             let targets = self.choose(round, &open, suspects.collect(), &mut stage);
             let slice = attempt::slice(round, self.definition, &targets);
             record.is_checked = true;
-            let failed = match twice(|| attempt::attempt(worker, self.definition, &slice, Some(edit)))? {
-                Ending::Passed => {
-                    record.pass(round, &targets);
-                    continue;
-                }
-                Ending::Failed(item, in_statement, failure) => Some((item, in_statement, failure)),
-                Ending::Drifted => None,
-            };
-            match failed {
-                Some((item, in_statement, failure))
+            match twice(|| attempt::attempt(worker, self.definition, &slice, Some(edit)))? {
+                Ending::Failed(item, in_statement, failure)
                     if matches!(failure, Failure::Lost(_)) || self.control(worker, &slice, item)? =>
                 {
                     self.killers.retain(|&killer| killer != item);
                     self.killers.push(item);
                     record.fate = Some(self.fate(round, item, in_statement, failure));
                 }
-                _ => {
+                Ending::Failed(..) => {
                     let stale: Needs =
                         slice.files.keys().copied().filter(|&file| round.job.build_of(file).is_none()).collect();
                     return if stale.is_empty() { self.rebuild(round, edit, record, all_built) } else { Ok(stale) };
+                }
+                ending => {
+                    record.has_drifted |= matches!(ending, Ending::Drifted);
+                    record.pass(round, &targets);
                 }
             }
         }
@@ -97,6 +93,7 @@ impl Trials {
                 record.fate = Some(self.fate(round, item, in_statement, failure))
             }
             _ => {
+                record.has_drifted = false;
                 let whole = round.impact(unit.file, item);
                 record.pass(round, &whole.targets.iter().map(|target| target.item).collect::<Vec<_>>());
             }

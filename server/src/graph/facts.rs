@@ -59,8 +59,9 @@ impl FileFacts {
     ) -> Self {
         let mut references = Vec::new();
         let keep = |reference: Reference| {
-            let kept =
-                reference.library.is_empty() || reference.library == library.name || in_project(&reference.library);
+            let kept = [Reference::VARIABLE, Reference::PARAMETER].contains(&reference.library.as_str())
+                || reference.library == library.name
+                || in_project(&reference.library);
             kept.then(|| {
                 references.push(reference);
                 references.len() as u32 - 1
@@ -127,7 +128,7 @@ fn generates_constants(item: &Item, constant: &str) -> bool {
     let command = &item.command;
     let generates = match command.kind {
         Kind::Declaration | Kind::Other | Kind::Load | Kind::Obligation => true,
-        Kind::Lemma => command.names.is_empty() && constant.contains("Unnamed_thm"),
+        Kind::Lemma => command.names.is_empty() && item.is_lemma() && constant.contains("Unnamed_thm"),
         Kind::Definition | Kind::ModuleExpression => command.names.is_empty(),
         _ => false,
     };

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::unit::{Edge, elaborates};
+use super::unit::{Edge, Erasure, elaborates};
 use super::{Health, ItemRef, Unit};
-use crate::syntax::Kind;
+use crate::syntax::{Kind, ProofEnd, words};
 
 #[derive(Debug)]
 pub struct Impact {
@@ -15,6 +15,7 @@ pub struct Impact {
     /// The lemmas that would, were they not broken or admitted.
     pub unproved: Vec<ItemRef>,
     definition: ItemRef,
+    is_value: bool,
     files: BTreeMap<usize, FileMarks>,
 }
 
@@ -37,8 +38,18 @@ struct Mark {
     is_changed: bool,
     /// Its meaning does depend on the definition, through this many steps.
     distance: Option<u16>,
-    /// Only its premises may change, so a search can newly succeed with it on an unchanged goal.
+    /// A search can newly succeed with it on a goal that has not changed.
     is_unguarded: bool,
+}
+
+/// How the change arrives at one item.
+#[derive(Default)]
+struct Reach {
+    mark: Mark,
+    is_reached: bool,
+    /// Through its proof too, unlike that of its mark.
+    distance: Option<u16>,
+    names_unguarded: bool,
 }
 
 /// What reaches later items without an edge.
@@ -47,84 +58,80 @@ struct Spread {
     /// An instance, a coercion or a hint has changed.
     implicit: bool,
     everything: bool,
+    /// Up to this item, a changed hypothesis is in the context of every proof.
+    hypothesis_end: usize,
+    /// Up to this item, any term can hold the mutated `Let`, which leaves no name behind.
+    let_end: usize,
 }
 
 impl Impact {
     /// The impact inside the definition's own file.
     pub fn new(unit: &Unit, definition: usize) -> Self {
         let definition = ItemRef::new(unit.file, definition);
-        let mut impact =
-            Self { targets: Vec::new(), lemmas: Vec::new(), unproved: Vec::new(), definition, files: BTreeMap::new() };
+        let mut impact = Self {
+            targets: Vec::new(),
+            lemmas: Vec::new(),
+            unproved: Vec::new(),
+            definition,
+            is_value: is_value(unit, definition.item()),
+            files: BTreeMap::new(),
+        };
         impact.extend(unit, &[]);
         impact
     }
 
     /// Adds a later file. The files that it `requires` have been added, if they can be affected.
     pub fn extend(&mut self, unit: &Unit, requires: &[usize]) {
-        let inherited = requires.iter().filter_map(|file| self.files.get(file)).map(|marks| marks.spread);
-        let spread = inherited.fold(Spread::default(), |all, one| Spread {
-            implicit: all.implicit || one.implicit,
-            everything: all.everything || one.everything,
-        });
-        let mut own = FileMarks { items: vec![Mark::default(); unit.nodes.len()], spread };
+        let mut own = FileMarks { items: vec![Mark::default(); unit.nodes.len()], ..FileMarks::default() };
+        for required in requires.iter().filter_map(|file| self.files.get(file)) {
+            own.spread.implicit |= required.spread.implicit;
+            own.spread.everything |= required.spread.everything;
+        }
         let first = if unit.file == self.definition.file() { self.definition.item() } else { 0 };
-        // A changed hypothesis is in the context of every proof up to here.
-        let mut hypothesis_end = 0;
         for index in first..unit.nodes.len() {
-            let (item, node, here) = (unit.item(index), &unit.nodes[index], ItemRef::new(unit.file, index));
-            let is_root = here == self.definition;
-            let mut mark = Mark { is_changed: is_root, distance: is_root.then_some(0), is_unguarded: false };
-            let (mut is_reached, mut distance) = (is_root, mark.distance);
-            let (mut in_premise, mut in_conclusion, mut names_unguarded) = (false, false, false);
-            for edge in node.edges.iter().rev().take_while(|edge| edge.to >= self.definition) {
-                let marks = if edge.to.file() == unit.file { Some(&own) } else { self.files.get(&edge.to.file()) };
-                let Some(target) = marks.map(|marks| marks.items[edge.to.item()]).filter(|it| it.is_changed) else {
-                    continue;
-                };
-                let nearer =
-                    |known: Option<u16>| known.into_iter().chain(target.distance.map(|it| it.saturating_add(1))).min();
-                is_reached = true;
-                mark.is_changed |= edge.has(Edge::MEANING) || (!node.is_current && edge.has(Edge::STATEMENT));
-                mark.distance = if edge.has(Edge::MEANING) { nearer(mark.distance) } else { mark.distance };
-                distance = if edge.has(Edge::USE) { nearer(distance) } else { distance };
-                in_premise |= edge.has(Edge::PREMISE) && edge.has(Edge::MEANING);
-                in_conclusion |= edge.has(Edge::CONCLUSION);
-                names_unguarded |= target.is_unguarded;
-            }
-            let kind = item.command.kind;
-            if own.spread.implicit && elaborates(item) {
-                is_reached |= !node.is_current || !(unit.has_terms(index) || node.is_inlined);
-                let is_opaque_to_us =
-                    !unit.has_terms(index) && matches!(kind, Kind::Definition | Kind::Type | Kind::Lemma);
-                mark.is_changed |= !node.is_current || is_opaque_to_us;
-            }
-            let states = item.proof.is_some()
-                || matches!(kind, Kind::Lemma | Kind::Axiom | Kind::Hint)
-                || item.command.keyword == "Instance";
-            mark.is_unguarded = states && in_premise && !in_conclusion;
-            is_reached |=
-                own.spread.everything || kind == Kind::Load || (index < hypothesis_end && item.proof.is_some());
+            let mut reach = self.by_edges(unit, index, &own);
+            reach.add_unnamed(unit, index, &own.spread);
             if unit.health(index) != Health::Rejected {
-                let has_commands = item.proof.is_some_and(|proof| proof.has_commands);
-                let feeds_search =
-                    (item.command.implicit && mark.is_unguarded) || (kind == Kind::Hint && names_unguarded);
-                own.spread.implicit |= mark.is_changed && item.command.implicit || (is_reached && has_commands);
-                own.spread.everything |= feeds_search
-                    || kind == Kind::Load
-                    || (mark.distance.is_some()
-                        && (item.command.redefines || matches!(kind, Kind::Other | Kind::ProofMark)));
-                own.items[index] = mark;
+                own.items[index] = reach.mark;
+                own.spread.absorb(unit, index, &reach);
             }
-            if mark.distance.is_some() && kind == Kind::Variable {
-                let end = item.section.and_then(|section| unit.item(section).partner);
-                hypothesis_end = hypothesis_end.max(end.unwrap_or(0));
-            }
-            if is_reached {
-                self.record(unit, Target { item: here, distance });
+            if reach.is_reached {
+                self.record(unit, Target { item: ItemRef::new(unit.file, index), distance: reach.distance });
             }
         }
-
         self.files.insert(unit.file, own);
+    }
+
+    fn by_edges(&self, unit: &Unit, index: usize, own: &FileMarks) -> Reach {
+        let (item, node) = (unit.item(index), &unit.nodes[index]);
+        if ItemRef::new(unit.file, index) == self.definition {
+            let mark = Mark { is_changed: true, distance: Some(0), is_unguarded: false };
+            return Reach { mark, is_reached: true, distance: Some(0), names_unguarded: false };
+        }
+        let mut reach = Reach::default();
+        let (mut in_premise, mut in_conclusion) = (false, false);
+        for edge in node.edges.iter().rev().take_while(|edge| edge.to >= self.definition) {
+            let marks = if edge.to.file() == unit.file { Some(own) } else { self.files.get(&edge.to.file()) };
+            let Some(target) = marks.map(|marks| marks.items[edge.to.item()]).filter(|it| it.is_changed) else {
+                continue;
+            };
+            let further = target.distance.filter(|_| edge.has(Edge::USE)).map(|steps| steps.saturating_add(1));
+            reach.is_reached = true;
+            reach.distance = reach.distance.into_iter().chain(further).min();
+            reach.names_unguarded |= target.is_unguarded;
+            reach.mark.is_changed |= edge.has(Edge::MEANING) || (!node.is_current && edge.has(Edge::STATEMENT));
+            if edge.has(Edge::MEANING) {
+                reach.mark.distance = reach.mark.distance.into_iter().chain(further).min();
+                in_premise |= edge.has(Edge::PREMISE);
+            }
+            in_conclusion |= edge.has(Edge::CONCLUSION);
+        }
+        let states = item.proof.is_some()
+            || matches!(item.command.kind, Kind::Lemma | Kind::Axiom | Kind::Hint)
+            || item.command.keyword == "Instance";
+        let can_capture = if in_conclusion { self.is_value && reach.mark.distance.is_some() } else { in_premise };
+        reach.mark.is_unguarded = states && can_capture;
+        reach
     }
 
     /// Takes the proofs of files that cannot be loaded out of the count.
@@ -143,4 +150,58 @@ impl Impact {
             self.targets.push(target);
         }
     }
+}
+
+impl Reach {
+    fn add_unnamed(&mut self, unit: &Unit, index: usize, spread: &Spread) {
+        let (item, node) = (unit.item(index), &unit.nodes[index]);
+        if spread.implicit {
+            let is_unknown = elaborates(item) && !unit.has_terms(index) && !node.is_inlined;
+            let is_stale = elaborates(item) && !node.is_current;
+            let defines = matches!(item.command.kind, Kind::Definition | Kind::Type | Kind::Lemma);
+            self.is_reached |= is_stale || is_unknown || node.erasure != Erasure::None;
+            self.mark.is_changed |= is_stale || (is_unknown && defines) || node.erasure == Erasure::InMeaning;
+        }
+        if index < spread.let_end && elaborates(item) {
+            (self.is_reached, self.mark.is_changed) = (true, true);
+        }
+        let sees_hypothesis = index < spread.hypothesis_end && item.proof.is_some();
+        self.is_reached |= spread.everything || sees_hypothesis || item.command.kind == Kind::Load;
+    }
+}
+
+impl Spread {
+    fn absorb(&mut self, unit: &Unit, index: usize, reach: &Reach) {
+        let (item, mark) = (unit.item(index), reach.mark);
+        let command = &item.command;
+        let has_commands = item.proof.is_some_and(|proof| proof.has_commands);
+        self.implicit |= (mark.is_changed && command.implicit) || (reach.is_reached && has_commands);
+
+        let feeds_search =
+            (command.implicit && mark.is_unguarded) || (command.kind == Kind::Hint && reach.names_unguarded);
+        let is_foreign = command.redefines || matches!(command.kind, Kind::Other | Kind::ProofMark);
+        // A proof without an end that still builds holds nested proofs, and goes on in later items.
+        let goes_on = item.proof_end() == Some(ProofEnd::Missing) && unit.health(index) == Health::Sound;
+        self.everything |= feeds_search
+            || command.kind == Kind::Load
+            || (is_foreign && mark.distance.is_some())
+            || (goes_on && reach.is_reached);
+
+        let section_end = item.section.and_then(|section| unit.item(section).partner).unwrap_or(0);
+        match (command.kind, mark.distance) {
+            (Kind::Variable, Some(_)) => self.hypothesis_end = self.hypothesis_end.max(section_end),
+            (Kind::Let, Some(0)) => self.let_end = section_end,
+            _ => {}
+        }
+    }
+}
+
+/// Whether the definition reads like a plain value, which a mutant can turn into another known one.
+fn is_value(unit: &Unit, item: usize) -> bool {
+    let command = &unit.item(item).command;
+    let rest = &unit.document.statement(item).text[command.names.first().map_or(0, |name| name.span.end)..];
+    let is_function = words(rest).any(|word| ["->", "→", "fun", "λ", "forall", "∀"].contains(&word.as_str()));
+    command.keyword == "Definition"
+        && words(rest).next().is_some_and(|word| word.text.starts_with(b":"))
+        && !is_function
 }

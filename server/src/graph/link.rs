@@ -4,14 +4,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use bstr::ByteSlice;
 use rustc_hash::FxHashMap;
 
 use super::names::Names;
 use super::stamp::Stamper;
-use super::unit::Edge;
+use super::unit::{Edge, Erasure};
 use super::{FileFacts, ItemRef, Node, Unit, identities};
 use crate::digest::Digest;
-use crate::syntax::{Document, Kind, Word, WordKind, words};
+use crate::syntax::{Document, Item, Kind, Sentence, Word, WordKind, words};
 
 /// What builds have told about a file.
 #[derive(Clone, Debug, Default)]
@@ -46,6 +47,7 @@ impl Unit {
         let mut names = Names::new(ancestors, &unit);
         let mut stamper = Stamper::new(environment, ancestors);
         for index in 0..unit.nodes.len() {
+            unit.nodes[index].erasure = erasure(&unit, index);
             let notations = notations(&unit, index, &names);
             let edges = edges(&unit, index, &notations, &mut names);
             let node = |to: ItemRef| &names.unit(&unit, to.file()).nodes[to.item()];
@@ -123,11 +125,17 @@ fn add_mentions(unit: &Unit, index: usize, notations: &[(ItemRef, bool)], names:
     }
     let statement: Vec<Word> = words(&document.statement(index).text).collect();
     let has_terms = unit.has_terms(index);
-    // The terms show all that a plain statement means. One that computes can lose a name on the way.
-    let is_plain = has_terms && (item.proof.is_none() || item.hides_proof()) && !statement.iter().any(computes);
-    let is_real = if has_terms { 0 } else { Edge::USE };
-    let visible = Edge::STATEMENT | if is_plain { 0 } else { Edge::MEANING | Edge::USE };
-    let in_script = if item.hides_proof() { is_real } else { visible };
+    let is_declaration = matches!(item.command.kind, Kind::Declaration | Kind::ModuleExpression);
+    let shows_uses = has_terms && !is_declaration && unit.nodes[index].erasure != Erasure::InMeaning;
+    // A transparent script can call a tactic that computes.
+    let is_plain =
+        shows_uses && !statement.iter().any(|word| word.is("Eval")) && (item.proof.is_none() || item.hides_proof());
+    let visible = Edge::STATEMENT | if is_plain { 0 } else { Edge::MEANING } | if shows_uses { 0 } else { Edge::USE };
+    let in_script = match item.hides_proof() {
+        true if has_terms && unit.nodes[index].erasure == Erasure::None => 0,
+        true => Edge::USE,
+        false => visible,
+    };
 
     let mut mentioned: FxHashMap<&str, u8> = FxHashMap::default();
     let conclusion = conclusion(&statement, item.command.kind);
@@ -148,13 +156,22 @@ fn add_mentions(unit: &Unit, index: usize, notations: &[(ItemRef, bool)], names:
         found.extend(names.named(unit, index, name).into_iter().map(|target| (target, flags)));
     }
     let is_traceless = |names: &Names, to: ItemRef| names.unit(unit, to.file()).nodes[to.item()].leaves_no_trace;
-    let unseen = notations.iter().filter(|(to, _)| !has_terms || is_traceless(names, *to));
-    found.extend(unseen.map(|&(to, is_visible)| (to, if is_visible { visible } else { in_script })));
+    for &(notation, is_visible) in notations {
+        if !is_visible {
+            found.push((notation, in_script));
+        } else if !is_plain || is_traceless(names, notation) {
+            found.push((notation, visible));
+        }
+    }
     for (target, flags) in found {
-        let hidden_use = if flags & Edge::STATEMENT != 0 { Edge::MEANING | Edge::USE } else { Edge::USE };
-        let is_variable = names.unit(unit, target.file()).item(target.item()).command.kind == Kind::Variable;
-        let flags = if is_variable && has_terms { flags & !(Edge::MEANING | Edge::USE) } else { flags };
-        add(edges, [target], flags | if is_traceless(names, target) { hidden_use } else { 0 });
+        let in_meaning = if flags & Edge::STATEMENT != 0 { Edge::MEANING } else { 0 };
+        let flags = match names.unit(unit, target.file()).item(target.item()).command.kind {
+            Kind::Variable if has_terms => flags & !(Edge::MEANING | Edge::USE),
+            Kind::Tactic if flags & Edge::MEANING != 0 => flags | Edge::USE,
+            _ if is_traceless(names, target) => flags | in_meaning | Edge::USE,
+            _ => flags,
+        };
+        add(edges, [target], flags);
     }
 }
 
@@ -163,13 +180,19 @@ fn add_modules(unit: &Unit, index: usize, names: &Names, edges: &mut Edges) {
     let item = unit.item(index);
     let (header, flags) = match (item.command.kind, item.partner) {
         (Kind::ModuleExpression, _) => (index, Edge::STATEMENT | Edge::MEANING | Edge::USE),
-        (Kind::Module, _) => (index, Edge::STATEMENT),
+        (Kind::Module, _) => (index, Edge::STATEMENT | Edge::MEANING),
         (Kind::End, Some(opener)) if unit.item(opener).command.kind == Kind::Module => (opener, Edge::STATEMENT),
         _ => return,
     };
     let own_name = unit.item(header).command.names.first().map_or(0, |name| name.span.end);
     let arguments: Vec<Word> =
         words(&unit.document.statement(header).text).filter(|word| word.span.start >= own_name).collect();
+    if item.command.keyword == "Include" || arguments.iter().any(|word| word.is("<+")) {
+        // An included functor takes what the module has so far as its argument.
+        let is_open = |it: &Item| it.command.kind == Kind::Module && it.partner.is_none_or(|end| end > index);
+        let opener = unit.document.items[..index].iter().rposition(is_open).unwrap_or(0);
+        add(edges, (opener..index).map(|member| ItemRef::new(unit.file, member)), Edge::STATEMENT);
+    }
     if header != index {
         if !arguments.iter().any(|word| word.depth == 0 && word.text.contains(&b':')) {
             return;
@@ -192,8 +215,26 @@ fn conclusion(statement: &[Word], kind: Kind) -> std::ops::Range<usize> {
     top.rfind(ends_premise).map_or(0, |word| word.span.end)..usize::MAX
 }
 
-fn computes(word: &Word) -> bool {
-    matches!(word.text, b"Eval" | b"ltac" | b"ltac2")
+fn erasure(unit: &Unit, index: usize) -> Erasure {
+    let item = unit.item(index);
+    let computes = |sentence: &Sentence| {
+        words(&sentence.text).any(|word| matches!(word.text, b"Eval" | b"eval" | b"ltac" | b"ltac2"))
+    };
+    let evaluates =
+        |sentence: &Sentence| sentence.text.contains_str("eval ") && words(&sentence.text).any(|word| word.is("eval"));
+    let statement = unit.document.statement(index);
+    // MathComp's idiom only exposes a structure's constructor.
+    let is_harmless = item.command.keyword == "Canonical" && statement.text.contains_str("Eval hnf in");
+    let can_erase = matches!(
+        item.command.kind,
+        Kind::Definition | Kind::Type | Kind::Let | Kind::Lemma | Kind::Axiom | Kind::Notation
+    );
+    match unit.document.script(index).iter().any(evaluates) {
+        _ if can_erase && !is_harmless && computes(statement) => Erasure::InMeaning,
+        true if item.hides_proof() => Erasure::InProof,
+        true => Erasure::InMeaning,
+        false => Erasure::None,
+    }
 }
 
 /// A `Let` is inlined when its section ends, and a tactic can compute a definition away.
@@ -201,7 +242,7 @@ fn leaves_no_trace(unit: &Unit, index: usize) -> bool {
     match unit.item(index).command.kind {
         Kind::Let => true,
         Kind::Tactic => !unit.item(index).command.notations.is_empty(),
-        Kind::Notation => words(&unit.document.statement(index).text).any(|word| computes(&word)),
+        Kind::Notation => unit.nodes[index].erasure == Erasure::InMeaning,
         _ => false,
     }
 }

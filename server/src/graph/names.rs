@@ -137,11 +137,16 @@ impl<'a> Names<'a> {
     }
 
     pub fn referenced(&mut self, own: &Unit, at: usize, reference: &Reference) -> Vec<ItemRef> {
+        if reference.library == Reference::VARIABLE {
+            let mut found = self.named(own, at, &reference.name);
+            found.retain(|it| {
+                it.file() == own.file && matches!(own.item(it.item()).command.kind, Kind::Variable | Kind::Let)
+            });
+            return found;
+        }
         let is_own = reference.library == own.facts.library;
         let unit = if is_own { Some(own) } else { self.by_library.get(reference.library.as_str()).copied() };
-        let declaring = unit
-            .filter(|_| !reference.library.is_empty())
-            .map(|unit| (unit, unit.exports.qualified.get(&reference.name)));
+        let declaring = unit.map(|unit| (unit, unit.exports.qualified.get(&reference.name)));
         match declaring {
             Some((unit, Some(items))) => items.iter().map(|&item| ItemRef::new(unit.file, item)).collect(),
             _ if own.facts(at).is_some_and(|facts| is_own && facts.constants.contains(&reference.name)) => Vec::new(),

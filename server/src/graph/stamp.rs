@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Unit;
-use super::unit::{Edge, elaborates};
+use super::unit::{Edge, Erasure, elaborates};
 use crate::digest::Digest;
 use crate::syntax::{Kind, Sentence};
 
@@ -58,10 +58,17 @@ impl Stamper {
         hidden.sort_unstable();
         let (item, context) = (unit.item(index), &self.context);
         let statement = &unit.document.statement(index).text;
-        let script = (text_of(unit.document.script(index)), context.hints, hidden);
+        let erased = unit.nodes[index].erasure;
+        let script = (
+            text_of(unit.document.script(index)),
+            context.hints,
+            hidden,
+            (erased == Erasure::InProof).then_some(context.implicit),
+        );
         let unseen = match item.command.kind {
             Kind::Load => Some(context.everything),
-            _ => (elaborates(item) && !unit.has_terms(index)).then_some(context.implicit),
+            _ => (erased == Erasure::InMeaning || (elaborates(item) && !unit.has_terms(index)))
+                .then_some(context.implicit),
         };
         let meaning = Digest::of((
             (statement, &item.modules, context.ambient, context.local, visible, unseen),
@@ -90,11 +97,15 @@ impl Stamper {
             _ if item.proof.is_some_and(|proof| proof.has_commands) => {
                 mix(&mut context.ambient, &text_of(unit.document.script(index)).0)
             }
-            Kind::Section => self.outer_locals.push(context.local),
+            Kind::Section => {
+                self.outer_locals.push(context.local);
+                mix(&mut context.ambient, statement);
+            }
             Kind::End if item.partner.is_some_and(|opener| unit.item(opener).command.kind == Kind::Section) => {
                 context.local = self.outer_locals.pop().unwrap_or_default();
+                mix(&mut context.ambient, statement);
             }
-            Kind::Variable | Kind::Let => mix(&mut context.local, header),
+            Kind::Variable | Kind::Let => mix(&mut context.local, &unit.nodes[index].identity.0),
             Kind::Definition if command.keyword == "Instance" => mix(&mut context.ambient, header),
             _ if super::slice::is_ambient(item) => mix(&mut context.ambient, statement),
             _ => {}

@@ -47,10 +47,20 @@ pub struct Node {
     pub(super) notations: Vec<(ItemRef, bool)>,
     /// A notation that can use a definition without leaving it in the term.
     pub(super) leaves_no_trace: bool,
+    pub(super) erasure: Erasure,
     /// A `Let` whose terms are part of those of a later constant.
     pub(super) is_inlined: bool,
     /// For `Arguments`, the one item that it is about.
     pub(super) subject: Option<usize>,
+}
+
+/// Where an item computes, and so can use things that its terms no longer show.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Erasure {
+    #[default]
+    None,
+    InProof,
+    InMeaning,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -127,7 +137,9 @@ impl Unit {
     }
 
     pub(super) fn has_terms(&self, item: usize) -> bool {
-        self.facts(item).is_some_and(|facts| !facts.constants.is_empty())
+        // Which constants such a command made is only a guess.
+        let is_unknown = matches!(self.item(item).command.kind, Kind::Other | Kind::Load | Kind::Obligation);
+        !is_unknown && self.facts(item).is_some_and(|facts| !facts.constants.is_empty())
     }
 }
 

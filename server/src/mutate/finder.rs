@@ -52,7 +52,8 @@ impl Finder {
             Ok(body) => body,
             Err(reason) => return Ok(Err(Failure::Rejected(reason))),
         };
-        let prober = Prober { repl, text, command, tree: &body.tree, cpu_limit, cancel };
+        let prober =
+            Prober { repl, text, command, tree: &body.tree, reduction: body.reduction.clone(), cpu_limit, cancel };
         let mut resolver = Resolver { prober, located: FxHashMap::default() };
         let found = self.search(&mut resolver, text, &body)?;
         if !resolver.prober.repl.is_alive() {
@@ -82,10 +83,14 @@ impl Finder {
         let mut meanings = Meanings::default();
         let named = candidates.iter().filter(|site| branches(tree, site).is_none());
         let marks: Vec<_> = named.map(|site| vec![Wrap::Marked(site.node)]).collect();
-        if !marks.is_empty()
-            && let Err(failure) = resolver.prober.sift(&marks, None, &mut meanings)?
-        {
-            return Ok(Err(failure));
+        if !marks.is_empty() {
+            match resolver.prober.sift(&marks, None, &mut meanings)? {
+                Ok(passed) if passed.contains(&true) && meanings.is_empty() => {
+                    return Ok(Err(Failure::Rejected("Coq does not show what its subterms mean".to_owned())));
+                }
+                Ok(_) => {}
+                Err(failure) => return Ok(Err(failure)),
+            }
         }
         let (mut chosen, mut groups, mut roles) = (Vec::new(), Vec::new(), FxHashMap::default());
         for site in &candidates {
@@ -172,7 +177,9 @@ impl Resolver<'_> {
     }
 
     fn role(&mut self, site: &Site, meanings: &Meanings) -> Result<Option<Role>> {
-        let Some(meaning) = meanings.get(&site.node) else { return Ok(None) };
+        let Some(meaning) = meanings.get(&site.node).filter(|it| it.head.starts_with(char::is_alphabetic)) else {
+            return Ok(None);
+        };
         let mut full = self.full_name(&meaning.head, &site.scope)?;
         let is_literal = matches!(self.prober.tree[site.node].form, Form::Number);
         let wraps = full.as_deref().and_then(short).is_some_and(|name| NUMBER_WRAPPERS.contains(&name));

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::error::Result;
 use crate::process::Cancel;
 use crate::prover::{Failure, Repl, Reply};
-use crate::syntax::{Command, NodeId, Tree, Word, WordKind, words};
+use crate::syntax::{Command, NodeId, Span, Tree, Word, WordKind, words};
 
 const MARK: &str = "mutants_mark_";
 /// Given to an instance that has no name.
@@ -19,6 +19,8 @@ pub(super) struct Prober<'a> {
     pub text: &'a [u8],
     pub command: &'a Command,
     pub tree: &'a Tree,
+    /// An `Eval ... in`, which would erase the marks.
+    pub reduction: Option<Span>,
     pub cpu_limit: Duration,
     pub cancel: &'a Cancel,
 }
@@ -30,9 +32,9 @@ pub(super) enum Wrap {
 }
 
 /// A marked subterm, as Coq elaborated it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Elaborated {
-    /// The shortest name for it.
+    /// The shortest name for it, or nothing if the term starts with no name.
     pub head: String,
     /// For each explicit argument, the marked subterm that it is.
     pub arguments: Vec<Option<NodeId>>,
@@ -55,7 +57,8 @@ impl Prober<'_> {
             "Set Printing Width 1000000.",
         ];
         let program = ["Local Obligation Tactic := idtac.", "Unset Silent."];
-        for sentence in printing.iter().chain(program.iter().filter(|_| self.command.program)) {
+        let implicit = self.text.contains(&b'@').then_some(&"Set Printing Implicit.");
+        for sentence in printing.iter().chain(program.iter().filter(|_| self.command.program)).chain(implicit) {
             // An option that this version lacks only makes the output longer.
             let _ = self.send(sentence)?;
         }
@@ -118,15 +121,17 @@ impl Prober<'_> {
                 |name: &&str| name.starts_with(own) && ["_func", "_clause"].iter().any(|part| name.contains(part));
             names.extend(defined.filter(is_body).map(str::to_owned));
         }
-        if self.command.keyword == "Function" {
-            names.push(format!("{own}_F"));
-        }
+
         if self.command.keyword == "Equations" {
             names.extend(self.command.names.iter().skip(1).map(|name| name.text.clone()));
         }
         let mut printed = String::new();
         for name in names {
             printed += &self.send(&format!("Print {name}."))?.unwrap_or_default();
+        }
+        if printed.is_empty() {
+            // With `#[refine]`, the term is still an open proof.
+            printed = self.send("Show Proof.")?.unwrap_or_default();
         }
         Ok(printed)
     }
@@ -140,22 +145,43 @@ impl Prober<'_> {
         for wrap in wraps {
             let span = &self.tree[wrap.node()].span;
             let opening = match wrap {
-                Wrap::Marked(node) => format!(" (let {MARK}{node}_ := Prop in "),
+                Wrap::Marked(node) => format!(" (let {MARK}{node}_ := fun p : Prop => p in "),
                 Wrap::Parenthesised(_) => " ( ".to_owned(),
             };
             insertions
                 .extend([(span.start, Some(std::cmp::Reverse(span.end)), opening), (span.end, None, " ) ".to_owned())]);
         }
-        if self.command.names.is_empty() {
-            insertions.push((self.command.keyword_end, None, format!(" {BORROWED_NAME} ")));
-        }
-        insertions.sort();
+        let mut changes: Vec<_> = insertions.into_iter().map(|(at, order, text)| (at, order, text, at)).collect();
+        changes.extend(self.header_changes().into_iter().map(|(span, text)| (span.start, None, text, span.end)));
+        changes.sort();
         let (mut text, mut copied) = (Vec::new(), 0);
-        for (at, _, insertion) in insertions {
-            text.extend([&self.text[copied..at], insertion.as_bytes()].concat());
-            copied = at;
+        for (start, _, replacement, end) in changes {
+            text.extend([&self.text[copied..start], replacement.as_bytes()].concat());
+            copied = end;
         }
         [&text, &self.text[copied..]].concat()
+    }
+
+    /// What makes Coq keep the body as it is written, under a name that can be printed.
+    fn header_changes(&self) -> Vec<(Span, String)> {
+        let end = self.command.keyword_end;
+        let mut changes: Vec<(Span, String)> =
+            self.reduction.iter().map(|span| (span.clone(), String::new())).collect();
+        if self.command.names.is_empty() {
+            changes.push((end..end, format!(" {BORROWED_NAME} ")));
+        }
+        let header: Vec<Word> = words(&self.text[..self.command.body_sign.unwrap_or(0)]).collect();
+        let measure = header.windows(2).position(|pair| pair[0].is("{") && (pair[1].is("measure") || pair[1].is("wf")));
+        let closing = measure.and_then(|open| header[open + 1..].iter().find(|word| word.depth == 0));
+        if let ("Function", Some(open), Some(closing)) = (self.command.keyword.as_str(), measure, closing) {
+            let decreasing = header.iter().take_while(|word| word.span.start < closing.span.start).last();
+            changes.push((0..end, "#[bypass_check(guard)] Fixpoint".to_owned()));
+            changes.push((
+                header[open].span.end..closing.span.start,
+                format!("struct {}", decreasing.map_or("", Word::as_str)),
+            ));
+        }
+        changes
     }
 
     fn send(&mut self, sentence: &str) -> Result<Reply<String>> {
@@ -186,7 +212,7 @@ fn read_marks(printed: &str) -> Meanings {
     let all: Vec<Word> = words(printed.as_bytes()).collect();
     let body = |start: usize| Some(&all[start + all[start..].iter().position(|word| word.is("in"))? + 1..]);
     let marked = all.iter().enumerate().filter_map(|(index, word)| Some((mark(word)?, body(index)?)));
-    marked.filter_map(|(node, rest)| Some((node, elaborated(rest)?))).collect()
+    marked.map(|(node, rest)| (node, elaborated(rest).unwrap_or_default())).collect()
 }
 
 /// The term that `rest` starts with. `Program` wraps a value of a subset type in `exist`.
@@ -199,7 +225,7 @@ fn elaborated(rest: &[Word]) -> Option<Elaborated> {
         |word: &Word| ["in", "then", "else", "with", "as", "return", "for", "Arguments"].contains(&word.as_str());
     let is_argument = |(_, word): &(usize, &Word)| word.is("(") || (word.kind == WordKind::Name && !is_keyword(word));
     let starts: Vec<usize> = tops.take_while(is_argument).map(|(index, _)| index).collect();
-    if let (true, &[_, value, proof]) = (head.is("exist"), &starts[..]) {
+    if let (true, &[.., value, proof]) = (head.is("exist"), &starts[..]) {
         return elaborated(&rest[value..proof]);
     }
     let first_name = |&start: &usize| rest[start..].iter().find(|word| word.kind == WordKind::Name);

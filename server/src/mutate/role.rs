@@ -9,8 +9,8 @@ pub(super) enum Role {
     Append,
     /// With the constants whose application is one.
     Zero(&'static [&'static str]),
-    /// With the zero of its type, if it has one.
-    Successor(Option<&'static str>),
+    /// With the zero of its type, if it has one, and the key of its argument's scope, if that is seldom open.
+    Successor(Option<&'static str>, Option<&'static str>),
     /// With the subtraction of its type.
     Plus(&'static str),
 }
@@ -29,10 +29,10 @@ pub(super) fn role(full_name: &str) -> Option<Role> {
         "BinNums.N0" => Role::Zero(&["BinNums.Npos", "BinNums.xH"]),
         "BinNums.Z0" => Role::Zero(&["BinNums.Zpos", "BinNums.xH"]),
         "RbaseSymbolsImpl.R0" => Role::Zero(&["RbaseSymbolsImpl.R1"]),
-        "Datatypes.S" | "Nat.succ" => Role::Successor(Some("Datatypes.O")),
-        "N.succ" => Role::Successor(Some("BinNums.N0")),
-        "Z.succ" => Role::Successor(Some("BinNums.Z0")),
-        "Pos.succ" => Role::Successor(None),
+        "Datatypes.S" | "Nat.succ" => Role::Successor(Some("Datatypes.O"), None),
+        "N.succ" => Role::Successor(Some("BinNums.N0"), Some("%N")),
+        "Z.succ" => Role::Successor(Some("BinNums.Z0"), Some("%Z")),
+        "Pos.succ" => Role::Successor(None, Some("%positive")),
         "Nat.add" => Role::Plus("Nat.sub"),
         "ssrnat.addn" => Role::Plus("ssrnat.subn"),
         "N.add" => Role::Plus("N.sub"),

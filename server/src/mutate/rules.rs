@@ -61,10 +61,10 @@ fn for_role(at: &Meaning, resolver: &mut Resolver) -> Result<Vec<Option<Edit>>> 
             vec![Some(at.replace(Operator::ZeroToOne, vec![Piece::Text("1".to_owned())]))]
         }
         (Role::Zero(one), _) => vec![constant(Operator::ZeroToOne, one)?],
-        (Role::Successor(zero), &[Some(argument)]) => {
+        (Role::Successor(zero, key), &[Some(argument)]) => {
             let to_zero = zero.map(|zero| constant(Operator::SuccessorToZero, &[zero])).transpose()?.flatten();
             let is_same = to_zero.is_some() && matches!(at.role_of(argument), Some(Role::Zero(_)));
-            vec![to_zero, (!is_same).then(|| at.keep(Operator::DropSuccessor, argument))]
+            vec![to_zero, (!is_same).then(|| at.keep_in_scope(Operator::DropSuccessor, argument, key))]
         }
         (Role::Cons, &[.., Some(_), Some(tail)]) if at.role_of(tail) == Some(Role::Nil) => {
             vec![Some(at.keep(Operator::KeepTail, tail))]
@@ -103,6 +103,19 @@ impl Meaning<'_> {
 
     fn keep(&self, operator: Operator, operand: NodeId) -> Edit {
         self.replace(operator, self.copy(operand, self.site.limit))
+    }
+
+    /// An operand with literals or notations takes along the scope that its function gave it.
+    fn keep_in_scope(&self, operator: Operator, operand: NodeId, key: Option<&str>) -> Edit {
+        let mut text = words(&self.text[self.tree[operand].span.clone()]);
+        let needs_scope = text
+            .any(|word| word.kind != WordKind::Name && !word.is("(") && !word.is(")") && !word.text.starts_with(b"."));
+        match key.filter(|_| needs_scope) {
+            Some(key) => {
+                self.replace(operator, [self.copy(operand, level::ATOM), vec![Piece::Text(key.to_owned())]].concat())
+            }
+            None => self.keep(operator, operand),
+        }
     }
 
     /// Replaces the subterm with the application of known constants.

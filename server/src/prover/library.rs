@@ -20,10 +20,16 @@ pub struct Library {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Reference {
-    /// Empty for a functor's parameter or a section's variable.
+    /// A logical name, or one of the two constants below.
     pub library: String,
     /// Qualified by its modules.
     pub name: String,
+}
+
+impl Reference {
+    /// In place of a library: a section's variable, or a field of a functor's parameter.
+    pub const VARIABLE: &str = "(variable)";
+    pub const PARAMETER: &str = "(parameter)";
 }
 
 /// A constant or an inductive type, with indices into [`Library::references`].
@@ -174,12 +180,12 @@ impl<'a> Walk<'a> {
     fn number(&mut self, value: Value, module: Option<Value>, label: Value) -> Option<u32> {
         let label = self.heap.string(label)?;
         *self.known.entry(value).or_insert_with(|| {
-            let mut reference = Reference { library: String::new(), name: label.to_owned() };
+            let mut reference = Reference { library: Reference::VARIABLE.to_owned(), name: label.to_owned() };
             let mut module = module;
             while let Some(path) = module.take() {
                 match self.heap.block(path)? {
                     (0, &[file]) => reference.library = directory(self.heap, file)?,
-                    (1, [_]) => {}
+                    (1, [_]) => reference.library = Reference::PARAMETER.to_owned(),
                     (2, &[outer, label]) => {
                         reference.name = format!("{}.{}", self.heap.string(label)?, reference.name);
                         module = Some(outer);

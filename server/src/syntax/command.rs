@@ -93,7 +93,11 @@ impl Command {
         let keyword = rest.first().map_or("", Word::as_str);
         let arguments = rest.get(1..).unwrap_or_default();
         let body_sign = body_sign(arguments);
-        let kind = kind(keyword, arguments.first().map_or("", Word::as_str), body_sign.is_some());
+        let is_typed =
+            arguments.iter().take_while(|word| !word.is_definition_sign()).any(|word| word.depth == 0 && word.is(":"));
+        // An example that states nothing is a definition.
+        let like = if keyword == "Example" && !is_typed && body_sign.is_some() { "Definition" } else { keyword };
+        let kind = kind(like, arguments.first().map_or("", Word::as_str), body_sign.is_some());
         let notations = notations(kind, rest);
         let has_implicit_field = kind == Kind::Type
             && arguments.iter().any(|word| word.text.starts_with(b":>") || (word.is("::") && word.depth == 1));
@@ -132,7 +136,9 @@ fn kind(keyword: &str, second: &str, has_body: bool) -> Kind {
         ("Lemma" | "Theorem" | "Corollary" | "Fact" | "Remark" | "Proposition" | "Property", _) => Kind::Lemma,
         ("Example" | "Goal", _) => Kind::Lemma,
         ("Obligation", "Tactic") => Kind::Other,
-        ("Next" | "Final" | "Obligation" | "Solve" | "Admit", _) => Kind::Obligation,
+        ("Next" | "Final" | "Solve" | "Admit", "Obligation" | "Obligations" | "All") | ("Obligation", _) => {
+            Kind::Obligation
+        }
         ("Axiom" | "Axioms" | "Parameter" | "Parameters" | "Conjecture" | "Conjectures", _) => Kind::Axiom,
         ("Variable" | "Variables" | "Hypothesis" | "Hypotheses" | "Context", _) => Kind::Variable,
         ("Canonical" | "Coercion" | "Identity" | "Existing" | "Scheme" | "Combined" | "Functional", _)

@@ -126,7 +126,14 @@ impl Item {
 }
 
 fn items(sentences: &[Sentence]) -> Vec<Item> {
-    let commands: Vec<Command> = sentences.iter().map(|sentence| Command::read(&sentence.text)).collect();
+    let mut commands: Vec<Command> = sentences.iter().map(|sentence| Command::read(&sentence.text)).collect();
+    let mut in_program_mode = false;
+    for (command, sentence) in commands.iter_mut().zip(sentences) {
+        if command.kind == Kind::Setting && sentence.text.ends_with(b" Program Mode.") {
+            in_program_mode = command.keyword != "Unset";
+        }
+        command.program |= in_program_mode && command.kind == Kind::Definition && command.body_sign.is_some();
+    }
     let mut items: Vec<Item> = Vec::new();
     let mut open: Vec<usize> = Vec::new();
     let (mut modules, mut section): (Arc<str>, _) = ("".into(), None);

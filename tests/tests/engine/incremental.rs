@@ -64,6 +64,17 @@ fn a_change_that_reaches_a_lemma_through_an_instance_is_seen() {
 }
 
 #[test]
+fn moving_a_lemma_out_of_reach_of_a_hint_is_seen() {
+    let start = "Definition on := true. Inductive Ready : Prop := ready. Lemma rescue : Ready. Proof. constructor. Qed.
+        Section S. #[local] Hint Resolve rescue : core.";
+    let lemma = "Lemma l : on = true \\/ Ready. Proof. first [ left; reflexivity | solve [auto] ]. Qed.";
+    let sandbox = project(&[("A.v", &format!("{start} {lemma} End S."))]);
+    assert_eq!(summary(&run(&sandbox)), ["on BTF Survived"]);
+    sandbox.write("A.v", format!("{start} End S. {lemma}"));
+    assert_eq!(summary(&run(&sandbox)), ["on BTF Killed l"]);
+}
+
+#[test]
 fn a_changed_installed_library_is_seen() {
     let library = Sandbox::with_files(&[]);
     let install = |body: &str| {

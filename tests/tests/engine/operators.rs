@@ -56,6 +56,7 @@ fn numbers_of_every_type_are_known_by_their_meaning() {
     let text = "Require Import ZArith QArith Reals.
         Definition a (n : nat) := plus n O.
         Definition b (z : Z) := (Z.succ z + 0)%Z.
+        Definition s (z : Z) := Z.succ (z * 2).
         Definition c (n : N) := N.add n N0.
         Definition d (p : positive) := Pos.succ p.
         Definition e (q : Q) := (q + 0)%Q.
@@ -70,6 +71,8 @@ fn numbers_of_every_type_are_known_by_their_meaning() {
         "b NSZ Z.succ z => Z0",
         "b NSA Z.succ z => z",
         "b NZO 0 => 1",
+        "s NSZ Z.succ (z * 2) => Z0",
+        "s NSA Z.succ (z * 2) => (z * 2)%Z",
         "c NPM N.add n N0 => N.sub n N0",
         "c NZO N0 => (Npos xH)",
         "d NSA Pos.succ p => p",
@@ -131,6 +134,15 @@ fn every_kind_of_definition_is_covered() {
         Fixpoint all n := match n with O => true | S k => # k end where \"# n\" := (all n).
         Record good := { value : bool; is_set : value = true }.
         Module Type T. End T. Module F (X : T). Definition on := let '(a, _) := (true, 2) in a. End F.
+        Definition general@{u} (A : Type@{u}) := true.
+        Class D := { bit : bool; same : bit = bit }.
+        #[export, refine] Instance refined : D := { bit := true }. Proof. reflexivity. Defined.
+        Function measured (n : nat) {measure id n} : bool := match n with O => true | S k => measured k end.
+        Proof. auto. Defined.
+        Definition evaluated := Eval compute in true.
+        Inductive premised : Prop := by_premise : forall (b : bool) (H : b = true), premised.
+        Definition explicit := @eq_refl bool true.
+        Example sample := true.
         Example untouched : true = true := eq_refl.";
     let names = [
         "ones",
@@ -146,6 +158,13 @@ fn every_kind_of_definition_is_covered() {
         "all",
         "good",
         "F.on",
+        "general",
+        "refined",
+        "measured",
+        "evaluated",
+        "premised",
+        "explicit",
+        "sample",
     ];
     let expected = names.map(|name| format!("{name} BTF true => false"));
     check(text, &["BTF"], &expected.each_ref().map(String::as_str));

@@ -75,7 +75,9 @@ fn an_obligation_in_another_file_kills() {
 #[test]
 fn a_namesake_does_not_specify_a_definition() {
     let text = "Definition b := true. Module M. Definition c := false. End M. Definition c := Nat.even 2.
-        Lemma about_others (b : bool) : b = b /\\ c = c. Proof. auto. Qed.";
+        Lemma about_others (b : bool) : b = b /\\ c = c. Proof. auto. Qed.
+        Lemma transparent : forall b : nat, b = b. Proof. reflexivity. Defined.
+        Section S. Variable c : nat. Lemma about_a_variable : c = c. Proof. reflexivity. Qed. End S.";
     check(&[("A.v", text)], &["b BTF NoCoverage", "M.c BFT NoCoverage"]);
 }
 
@@ -116,4 +118,74 @@ fn a_project_that_does_not_build_gets_coqs_error_with_its_place() {
         "{}",
         output.stderr
     );
+}
+
+/// Each text has exactly one mutant, which only a use without a name kills.
+#[track_caller]
+fn check_all_killed(texts: &[&str]) {
+    let names: Vec<String> = (0..texts.len()).map(|number| format!("F{number}.v")).collect();
+    let files: Vec<(&str, &str)> = names.iter().map(String::as_str).zip(texts.iter().copied()).collect();
+    let found = cross_checked(&project(&files), "rdeps");
+    assert_eq!(
+        found.iter().map(|it| (&it.file, it.status.as_str())).collect::<Vec<_>>(),
+        names.iter().map(|name| (name, "Killed")).collect::<Vec<_>>()
+    );
+}
+
+#[test]
+fn computation_does_not_hide_a_use_without_a_name() {
+    check_all_killed(&[
+        "Definition f a b := a + b. Infix \"+++\" := f (at level 50). Definition c := Eval compute in 2 +++ 3.
+         Lemma l : c = 5. Proof. reflexivity. Qed.",
+        "Class Default := default : bool. #[export] Instance d : Default := true. Definition c := Eval compute in default.
+         Lemma l : c = true. Proof. reflexivity. Qed.",
+        "Class Default := default : bool. #[export] Instance d : Default := true.
+         Lemma l : exists b, b = true. Proof. let v := eval compute in (default : bool) in exists v. reflexivity. Qed.",
+        "From Ltac2 Require Import Ltac2. Definition f := true. Inductive t := A.
+         Ltac2 check () := if Constr.equal (Std.eval_vm None 'f) 'true then () else Control.zero Not_found.
+         Lemma l : True. Proof. check (). exact I. Qed.",
+    ]);
+}
+
+#[test]
+fn a_let_counts_where_it_is_not_named() {
+    check_all_killed(&[
+        "Class Default := default : bool. Section S. Let d : Default := true. Existing Instance d.
+         Definition c : bool := default. End S. Lemma l : c = true. Proof. reflexivity. Qed.",
+        "Section S. Let b := true. Definition c : bool. Proof. assumption. Defined. End S.
+         Lemma l : c = true. Proof. reflexivity. Qed.",
+    ]);
+}
+
+#[test]
+fn a_functor_checks_its_argument() {
+    let functor = "Module F (X : T). Lemma t : True. Proof. exact I. Qed. End F.";
+    check_all_killed(&[
+        &format!(
+            "Module Type T. Definition d := true. End T. {functor} Module M. Definition d := Nat.even 2. End M. Module N := F M."
+        ),
+        &format!(
+            "Module Type T. Definition d := Nat.even 2. End T. {functor} Module M. Definition d := true. Include F. End M."
+        ),
+    ]);
+}
+
+#[test]
+fn nested_proofs_program_mode_and_capturing_instances_kill() {
+    check_all_killed(&[
+        "Set Nested Proofs Allowed. Definition on := true.
+         Lemma l : on = true. Proof. Lemma inner : True. Proof. exact I. Qed. reflexivity. Qed.",
+        "Ltac Next := idtac. Definition on := true. Lemma l : on = true. Proof. Next. reflexivity. Qed.",
+        "Require Import Program. Set Program Mode. Definition k := true. Definition z : {b : bool | b = Nat.even 2} := k.",
+        "Class C (b : bool) := value : nat. Definition k := true. Notation no := false.
+         #[export] Instance one : C no := 7. #[export] Instance other : C k := 8.
+         Lemma l : @value no _ = 7. Proof. reflexivity. Qed.",
+    ]);
+}
+
+#[test]
+fn twins_in_two_sections_have_verdicts_of_their_own() {
+    let text = "Section A. Let b := true. Lemma strong : b = true. Proof. reflexivity. Qed. End A.
+        Section B. Let b := true. Lemma weak : b = b. Proof. reflexivity. Qed. End B.";
+    check(&[("A.v", text)], &["b BTF Killed strong", "b BTF Survived"]);
 }

@@ -103,6 +103,16 @@ fn a_file_that_cannot_be_loaded_gives_one_status_and_others_keep_their_results()
 }
 
 #[test]
+fn a_lemma_whose_file_stops_loading_counts_as_it_does_in_a_fresh_run() {
+    let project = project(DEFS, AT_ONE);
+    let mut client = editing(&project, json!({}));
+    project.write("Uses.v", format!("{USES}{AT_ONE}Require Import Demo.Missing.\n"));
+    save_and_wait(&mut client, "Defs.v");
+    let copy = Sandbox::copy_of(&project.root);
+    assert_eq!(client.lens_titles("Defs.v"), editing(&copy, json!({})).lens_titles("Defs.v"));
+}
+
+#[test]
 fn a_newer_save_cancels_stale_work_and_requests_are_answered_meanwhile() {
     let project = project(DEFS, "");
     let mut client = editing(&project, json!({}));

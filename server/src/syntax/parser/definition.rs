@@ -14,6 +14,8 @@ pub struct Body {
     pub roots: Vec<NodeId>,
     /// Its parameters, and the names that it defines.
     pub binds: Vec<Span>,
+    /// An `Eval ... in` before a body.
+    pub reduction: Option<Span>,
     /// The names in the patterns of `Equations` clauses.
     pub patterns: Vec<Span>,
     /// The constructors of each inductive type.
@@ -74,9 +76,11 @@ impl Parser<'_> {
     }
 
     fn value(&mut self, command: &Command, body: &mut Body) -> Option<()> {
+        let start = self.at;
         if self.eat("Eval") {
             self.skip_until(&["in"]);
             self.expect("in")?;
+            body.reduction = Some(self.span_from(start));
         }
         let fields = |parser: &mut Self| parser.expect("{").and_then(|()| parser.fields("}", &mut body.binds));
         match (command.keyword == "Instance").then(|| self.attempt(fields)).flatten() {

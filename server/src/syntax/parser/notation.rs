@@ -72,7 +72,14 @@ impl<'a> Parser<'a> {
             Symbol::Name => {
                 parts.binds.push(self.next().filter(|it| it.kind != WordKind::Symbol || it.text == b"_")?.span)
             }
-            Symbol::Binders => parts.binds.extend(self.open_binders().names),
+            Symbol::Binders => {
+                let has_premises = start
+                    .checked_sub(1)
+                    .is_some_and(|before| matches!(self.tokens[before].text.to_str(), Ok("forall" | "∀")));
+                let binders = self.open_binders();
+                parts.binds.extend(binders.names);
+                parts.operands.extend(binders.types.into_iter().filter(|_| has_premises).map(|it| (it, level::ANY)));
+            }
             Symbol::List { item, separator } => {
                 self.symbol(item, separator.first().or(following), parts)?;
                 let mut another = |parser: &mut Self| {
