@@ -13,7 +13,12 @@ use crate::prover::Toolchain;
 use crate::report::wording::{count, printable};
 
 /// Programs that only some uses need.
-const OPTIONAL: [(&str, &str); 3] = [("dune", "dune projects"), ("git", "--since"), ("swipl", "Prolog generators")];
+const OPTIONAL: [(&str, &str); 4] = [
+    ("dune", "dune projects"),
+    ("git", "--since"),
+    ("swipl", "SWI-Prolog generators"),
+    ("ocamlbuild", "QuickChick generators"),
+];
 
 pub fn doctor(coqbin: Option<&Path>) -> Result<Exit> {
     let here = Path::new(".");
@@ -23,6 +28,10 @@ pub fn doctor(coqbin: Option<&Path>) -> Result<Exit> {
         Ok(toolchain) => {
             checkup.add("Coq", Ok(format!("{} at {}", toolchain.version, toolchain.program.display())));
             checkup.add("project", Project::load(here, &toolchain).map(|project| describe(&project)));
+            match crate::testing::find_quickchick(&toolchain) {
+                Some(folder) => checkup.add("QuickChick", Ok(folder.display().to_string())),
+                None => checkup.line("note", "QuickChick", "not found; only needed for QuickChick generators"),
+            }
             checkup.add("cache", usable_cache(toolchain));
         }
         Err(error) => checkup.add("Coq", Err(error)),
@@ -65,7 +74,7 @@ impl Checkup {
 
     fn line(&mut self, state: &str, subject: &str, detail: &str) {
         let detail: Vec<_> = detail.lines().map(printable).collect();
-        self.text += &format!("{state:9}{subject:10}{}\n", detail.join(&format!("\n{:19}", "")));
+        self.text += &format!("{state:9}{subject:12}{}\n", detail.join(&format!("\n{:21}", "")));
     }
 }
 

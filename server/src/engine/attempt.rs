@@ -204,5 +204,8 @@ fn compile(
 
 fn has_drifted(unit: &Unit, item: usize, suggested: Option<String>) -> bool {
     let known = unit.facts(item).filter(|_| unit.item(item).hides_proof()).and_then(|facts| facts.using.as_ref());
-    suggested.zip(known).is_some_and(|(suggested, known)| suggested != *known)
+    let drift = suggested.zip(known).filter(|(suggested, known)| suggested != *known);
+    drift
+        .inspect(|(now, before)| tracing::info!("{} uses `{now}` instead of `{before}`", unit.document.name(item)))
+        .is_some()
 }

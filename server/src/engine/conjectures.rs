@@ -10,7 +10,7 @@ use crate::error::{AtPath, Error, Result};
 use crate::process::Cancel;
 use crate::project::{Project, Settings};
 use crate::prover::{Repl, Reply};
-use crate::syntax::{Document, Kind, ProofEnd, Source, Span, WordKind, confine, words};
+use crate::syntax::{Document, Kind, ProofEnd, Source, Span, confine};
 use crate::testing::{Budget, Census, Count, Directives, Finding, Library, Tester};
 
 pub struct Conjectures<'a> {
@@ -124,7 +124,14 @@ impl Statements<'_> {
             return Vec::new();
         }
         let mut names = match item.command.kind {
-            Kind::Axiom => assumed_names(document, index),
+            Kind::Axiom => {
+                let place = |span: &Span| document.statement(index).locate(document.source.bytes(), span.clone());
+                item.command
+                    .names
+                    .iter()
+                    .map(|name| (format!("{}{}", item.modules, name.text), place(&name.span)))
+                    .collect()
+            }
             _ => vec![(document.name(index), document.name_span(index))],
         };
         if let Self::Named(wanted) = self {
@@ -136,20 +143,6 @@ impl Statements<'_> {
     pub fn is_called(name: &str, wanted: &str) -> bool {
         name.strip_suffix(wanted).is_some_and(|modules| modules.is_empty() || modules.ends_with('.'))
     }
-}
-
-/// `Conjecture a b : P.` and `Conjectures (a : P) (b : Q).` each state two.
-fn assumed_names(document: &Document, index: usize) -> Vec<(String, Span)> {
-    let (item, sentence) = (&document.items[index], document.statement(index));
-    let mut rest = words(&sentence.text).filter(|word| word.span.start >= item.command.keyword_end).peekable();
-    let is_grouped = rest.peek().is_some_and(|word| word.is("("));
-    let mut is_naming = true;
-    let names = rest.filter(|word| {
-        is_naming = (is_naming && !word.text.starts_with(b":")) || (is_grouped && word.depth == 0 && word.is("("));
-        is_naming && word.kind == WordKind::Name && word.depth == usize::from(is_grouped)
-    });
-    let bytes = document.source.bytes();
-    names.map(|word| (format!("{}{}", item.modules, word.as_str()), sentence.locate(bytes, word.span))).collect()
 }
 
 fn test(

@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use super::build::Built;
 use super::ledger::Ledger;
 use super::round::{Round, Scope};
+use super::worker::Worker;
 use super::workspace::Workspace;
 use super::{Analysis, Audience, DefinitionOutcome, Engine, Event, FileOutcome, Request, Work, schedule, selection};
 use crate::error::{Error, Result};
@@ -80,6 +81,7 @@ impl<'a> Job<'a> {
                 }
                 self.settle(&[urgent])?;
                 self.settle(rest)?;
+                self.prepare_next_save(urgent)?;
             }
             _ => self.settle(&files)?,
         }
@@ -102,6 +104,17 @@ impl<'a> Job<'a> {
                 return Err(Error::Internal("a check keeps asking for files that are built".to_owned()));
             }
         }
+    }
+
+    /// Parks a REPL at the file's last definition, from where it can go back to any other at once.
+    fn prepare_next_save(&self, file: usize) -> Result<()> {
+        let last = self.outcomes.lock().get(&file).and_then(|outcomes| outcomes.keys().next_back().copied());
+        let has_worked = *self.work.lock() != Work::default();
+        if let Some(item) = last.filter(|_| has_worked && self.build_of(file).is_some()) {
+            // If this fails, so will the next check, which then says why.
+            let _ = Worker::new(&Round::new(self, Scope::All)).park(file, item)?;
+        }
+        Ok(())
     }
 
     /// The first time, and when it turns out to be blocked, tells the front end about a file.

@@ -77,6 +77,11 @@ impl Ledger {
     }
 }
 
+/// Whether no request has seen this definition as it is now.
+pub(super) fn is_new(round: &Round, unit: &Unit, item: usize) -> bool {
+    round.job.engine.cache.get::<Edits>(edits_key(unit, item)).is_none()
+}
+
 pub(super) fn store_edits(round: &Round, unit: &Unit, item: usize, edits: &Edits) {
     let (cache, key) = (&round.job.engine.cache, edits_key(unit, item));
     if cache.get(key).as_ref() != Some(edits) {

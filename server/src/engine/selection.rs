@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::job::Job;
 use super::round::{Round, Scope};
-use super::{Audience, Mode};
+use super::{Audience, Mode, ledger};
 use crate::digest::Digest;
 use crate::graph::{Health, ItemRef};
 use crate::project::FileRole;
@@ -63,7 +63,8 @@ pub(super) fn definitions(round: &Round, file: usize) -> Vec<usize> {
     let mut items: Vec<usize> = (0..unit.nodes.len()).filter(is_wanted).collect();
     items.retain(|&item| round.is_affected(ItemRef::new(file, item)));
     if round.scope == Scope::Edited {
-        items.sort_by_key(|&item| unit.facts(item).is_some());
+        // Saves can come faster than builds, so several definitions may lack facts.
+        items.sort_by_cached_key(|&item| (unit.facts(item).is_some(), !ledger::is_new(round, unit, item)));
     }
     items
 }

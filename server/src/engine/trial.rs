@@ -109,19 +109,22 @@ impl Trials {
         let mut chosen: Vec<ItemRef> =
             suspects.into_iter().filter(|&suspect| open.iter().any(|target| target.item == suspect)).take(1).collect();
         if chosen.is_empty() {
-            let is_lemma = |target: &&Target| {
-                target.distance.is_some() && round.unit(target.item.file()).item(target.item.item()).is_lemma()
-            };
-            let mut lemmas: Vec<&Target> = open.iter().filter(is_lemma).collect();
-            let order = &round.job.workspace.order;
-            lemmas.sort_by_key(|target| (target.distance, order.ancestors[target.item.file()].len(), target.item));
-            let nearest = lemmas.first().map(|target| target.item.file);
-            lemmas.retain(|target| Some(target.item.file) == nearest);
-            chosen = match stages.get(*stage) {
-                Some(&count) if !lemmas.is_empty() && open.len() > count => {
-                    lemmas.iter().take(count).map(|target| target.item).collect()
-                }
-                _ => open.iter().map(|target| target.item).collect(),
+            let is_lemma = |target: &Target| round.unit(target.item.file()).item(target.item.item()).is_lemma();
+            let imports = |target: &Target| round.job.workspace.order.ancestors[target.item.file()].len();
+            let mut likely: Vec<&Target> = open.iter().filter(|target| target.distance.is_some()).collect();
+            if let Some(&count) = stages.get(*stage) {
+                likely.sort_by_key(|target| (!is_lemma(target), target.distance, imports(target), target.item));
+                let nearest = likely.first().map(|target| target.item.file);
+                likely.retain(|target| Some(target.item.file) == nearest);
+                likely.truncate(count);
+            }
+            // A stage pays only if it spares most of the work.
+            let spares_files = likely.first().map(|it| it.item.file) != open.last().map(|it| it.item.file);
+            let is_worthwhile = !likely.is_empty() && (likely.len() * 2 <= open.len() || (*stage == 0 && spares_files));
+            chosen = if is_worthwhile {
+                likely.iter().map(|it| it.item).collect()
+            } else {
+                open.iter().map(|it| it.item).collect()
             };
             *stage += 1;
         }
@@ -141,7 +144,7 @@ impl Trials {
             if let Ending::Failed(item, _, failure) = &ending {
                 tracing::info!("{} fails unmutated: {failure}", round.unit(item.file()).document.name(item.item()));
             }
-            self.controls.insert(key, matches!(ending, Ending::Passed));
+            self.controls.insert(key, !matches!(ending, Ending::Failed(..)));
         }
         Ok(self.controls[&key])
     }

@@ -196,12 +196,13 @@ fn names<'a>(kind: Kind, keyword: &str, arguments: &'a [Word<'a>]) -> impl Itera
     let arguments = &arguments[arguments.iter().take_while(is_filler).count()..];
     let is_record = matches!(keyword, "Record" | "Structure" | "Class" | "Inductive" | "CoInductive");
     let is_named = !matches!(keyword, "Goal" | "Tactic" | "Include");
+    let is_grouped = keyword == "Context" || arguments.first().is_some_and(|word| word.is("("));
     let (mut in_type, mut in_body) = (false, false);
     let declared = arguments.iter().enumerate().filter(move |&(index, word)| {
         let before = index.checked_sub(1).map(|index| &arguments[index]);
         let follows =
             |texts: &[&str], depth| before.is_some_and(|it| it.depth == depth && texts.contains(&it.as_str()));
-        in_type = word.text.starts_with(b":") || (in_type && !(word.is(")") && word.depth == 0));
+        in_type = word.text.starts_with(b":") || (in_type && !(is_grouped && word.depth == 0));
         in_body |= word.is_definition_sign();
         let own = index == 0 && is_named;
         match kind {
@@ -210,12 +211,19 @@ fn names<'a>(kind: Kind, keyword: &str, arguments: &'a [Word<'a>]) -> impl Itera
                 let is_field = is_record && in_body && (follows(&["{"], 0) || follows(&[";", "]"], 1));
                 own || is_field || follows(&["with", "|", ":=", ":=|"], 0)
             }
-            Kind::Axiom | Kind::Variable => !in_type,
+            Kind::Axiom | Kind::Variable => !in_type && !is_generalised(arguments, index),
             Kind::Notation | Kind::Section | Kind::Module | Kind::ModuleExpression | Kind::End => own,
             _ => false,
         }
     });
     declared.map(|(_, word)| word).filter(|word| word.kind == WordKind::Name && !word.is("_"))
+}
+
+/// Whether the word is inside a binder such as `` `{Eq A} ``, whose words are its type.
+fn is_generalised(arguments: &[Word], index: usize) -> bool {
+    let opener = arguments[..index].iter().rposition(|word| word.depth == 0).filter(|_| arguments[index].depth > 0);
+    let has_backquote = opener.is_some_and(|at| at > 0 && arguments[at - 1].text.ends_with(b"`"));
+    has_backquote && !arguments.get(index + 1).is_some_and(|next| next.is(":"))
 }
 
 fn notations(kind: Kind, words: &[Word]) -> Vec<Vec<BString>> {
@@ -260,6 +268,8 @@ mod tests {
         check("Inductive t := a | b (x : {n | p}) with u := | c.", Kind::Type, &["t", "a", "b", "u", "c"]);
         check("Record r {A} := mk { x : nat; #[canonical=no] y :> t }.", Kind::Type, &["r", "mk", "x", "y"]);
         check("Variables (a b : nat) (c : t a).", Kind::Variable, &["a", "b", "c"]);
+        check("Conjecture c : forall (a b : nat), p (f a) b.", Kind::Axiom, &["c"]);
+        check("Context {A} `{Eq A} {b : t A} (c : A).", Kind::Variable, &["A", "b", "c"]);
         check("Module Import M : S with Definition t := nat.", Kind::Module, &["M"]);
         check("Module M := F X.", Kind::ModuleExpression, &["M"]);
         check("Fail Definition d := true.", Kind::Query, &[]);
