@@ -23,7 +23,7 @@ pub struct Run {
     /// How mutants are checked
     #[arg(long, value_enum, default_value = "fast")]
     mode: ModeName,
-    /// Verdicts only: no search for witnesses or equivalence
+    /// Verdicts only; nothing else is worked out yet, so this has no effect
     #[arg(long)]
     no_explain: bool,
     #[command(flatten)]

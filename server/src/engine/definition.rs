@@ -72,7 +72,7 @@ pub(super) fn analyse(worker: &mut Worker, file: usize, item: usize, all_built: 
 /// user's own, and is left to the next round.
 fn find_edits(worker: &mut Worker, unit: &Unit, item: usize) -> Result<(Option<Edits>, bool)> {
     let (round, started) = (worker.round, Instant::now());
-    let (text, command) = (&unit.document.statement(item).text, &unit.item(item).command);
+
     let mut find = || {
         let seat = match worker.park(unit.file, item)? {
             Ok(seat) => seat,
@@ -81,7 +81,7 @@ fn find_edits(worker: &mut Worker, unit: &Unit, item: usize) -> Result<(Option<E
         let walked = started.elapsed().as_secs_f64();
         let edits = match seat.finder(round, item)? {
             Ok((finder, repl)) => {
-                finder.edits(repl, text, command, round.job.time_limit(cpu_of(unit, item)), round.job.cancel)
+                finder.edits(repl, &unit.document, item, round.job.time_limit(cpu_of(unit, item)), round.job.cancel)
             }
             Err(failure) => Ok(Err(failure)),
         };

@@ -62,8 +62,7 @@ pub(super) fn steps_of<'a>(
 
 /// For a broken proof, the best guess at the section variables that it uses.
 fn named_variables(document: &Document, item: usize) -> String {
-    let sections: Vec<_> =
-        std::iter::successors(document.items[item].section, |&it| document.items[it].section).map(Some).collect();
+    let sections: Vec<_> = document.sections(item).map(Some).collect();
     let variables =
         document.items[..item].iter().filter(|it| it.command.kind == Kind::Variable && sections.contains(&it.section));
     let mentioned: Vec<_> = document

@@ -12,7 +12,7 @@ use super::site::{Scope, Site, name_at, sites};
 use crate::error::Result;
 use crate::process::Cancel;
 use crate::prover::{Failure, Located, Repl, Reply};
-use crate::syntax::{Body, Command, Form, Grammar, Tree, parse_definition};
+use crate::syntax::{Body, Document, Form, Grammar, Tree, parse_definition};
 
 /// The most mutants that one definition can have.
 const MOST_MUTANTS: usize = 5000;
@@ -31,6 +31,8 @@ pub struct Finder {
 pub(super) struct Resolver<'a> {
     prober: Prober<'a>,
     located: FxHashMap<String, Located>,
+    /// The open sections, innermost first. Coq puts them in full names until they end.
+    sections: Vec<&'a str>,
 }
 
 impl Finder {
@@ -43,18 +45,23 @@ impl Finder {
     pub fn edits(
         &mut self,
         repl: &mut Repl,
-        text: &[u8],
-        command: &Command,
+        document: &Document,
+        item: usize,
         cpu_limit: Duration,
         cancel: &Cancel,
     ) -> Result<Reply<Vec<Edit>>> {
+        let (text, command) = (&document.statement(item).text[..], &document.items[item].command);
         let body = match parse_definition(text, command, &self.grammar) {
             Ok(body) => body,
             Err(reason) => return Ok(Err(Failure::Rejected(reason))),
         };
         let prober =
             Prober { repl, text, command, tree: &body.tree, reduction: body.reduction.clone(), cpu_limit, cancel };
-        let mut resolver = Resolver { prober, located: FxHashMap::default() };
+        let sections = document
+            .sections(item)
+            .filter_map(|it| Some(document.items[it].command.names.first()?.text.as_str()))
+            .collect();
+        let mut resolver = Resolver { prober, sections, located: FxHashMap::default() };
         let found = self.search(&mut resolver, text, &body)?;
         if !resolver.prober.repl.is_alive() {
             return Ok(Err(Failure::Lost("Coq died while reading the definition".to_owned())));
@@ -199,7 +206,19 @@ impl Resolver<'_> {
 
     fn locate(&mut self, name: &str) -> Result<Located> {
         if !self.located.contains_key(name) {
-            self.located.insert(name.to_owned(), self.prober.repl.locate(name, self.prober.cancel)?);
+            let mut located = self.prober.repl.locate(name, self.prober.cancel)?;
+            if let Located::Constant(full) | Located::Constructor(full) = &mut located
+                && let Some((path, label)) = full.rsplit_once('.')
+            {
+                let strip = |path: &'_ str, section: &&str| {
+                    path.strip_suffix(&format!(".{section}")).unwrap_or(path).to_owned()
+                };
+                *full = format!(
+                    "{}.{label}",
+                    self.sections.iter().fold(path.to_owned(), |path, section| strip(&path, section))
+                );
+            }
+            self.located.insert(name.to_owned(), located);
         }
         Ok(self.located[name].clone())
     }

@@ -34,7 +34,7 @@ pub(super) fn role(full_name: &str) -> Option<Role> {
         "Z.succ" => Role::Successor(Some("BinNums.Z0"), Some("%Z")),
         "Pos.succ" => Role::Successor(None, Some("%positive")),
         "Nat.add" => Role::Plus("Nat.sub"),
-        "ssrnat.addn" => Role::Plus("ssrnat.subn"),
+        "ssrnat.addn" | "NatTrec.add" => Role::Plus("ssrnat.subn"),
         "N.add" => Role::Plus("N.sub"),
         "Z.add" => Role::Plus("Z.sub"),
         "Pos.add" => Role::Plus("Pos.sub"),

@@ -35,7 +35,7 @@ pub struct Settings {
     /// Do not mutate the definitions whose names these globs match, with or without their modules.
     #[schemars(with = "Vec<String>")]
     pub exclude_definitions: Patterns,
-    /// Whether to explain live mutants. With `false`, no time goes into a search for witnesses or equivalence.
+    /// With `false`, only verdicts are worked out. Nothing else is yet, so it has no effect.
     pub explain: bool,
     /// Coq processes at work at once. By default every core, and in an editor all but one.
     #[schemars(range(min = 1, max = 4096))]

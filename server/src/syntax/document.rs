@@ -76,6 +76,11 @@ impl Document {
         &self.sentences[self.items[item].sentences.clone()][1..]
     }
 
+    /// The items that open the sections around it, innermost first.
+    pub fn sections(&self, item: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.items[item].section, |&opener| self.items[opener].section)
+    }
+
     /// Qualified by its modules. An item without a name goes by its first words.
     pub fn name(&self, item: usize) -> String {
         let Item { command, modules, .. } = &self.items[item];
