@@ -26,12 +26,12 @@ impl Repl {
 
     pub fn locate(&mut self, name: &str, cancel: &Cancel) -> Result<Located> {
         let printed = self.send(format!("Locate Term {name}.").as_bytes(), QUERY_LIMIT, cancel)?.unwrap_or_default();
-        let fields: Vec<&str> = printed.split_whitespace().take(4).collect();
+        let fields: Vec<&str> = printed.split_whitespace().take(2).collect();
         Ok(match fields[..] {
             // Coq also lists what the name would mean if it were qualified further.
-            [_, _, "(shorter", ..] if !reaches(&printed, name) => Located::Other,
-            ["Constant", full, ..] => Located::Constant(full.to_owned()),
-            ["Constructor", full, ..] => Located::Constructor(full.to_owned()),
+            _ if !reaches(&printed, name) => Located::Other,
+            ["Constant", full] => Located::Constant(full.to_owned()),
+            ["Constructor", full] => Located::Constructor(full.to_owned()),
             ["Notation" | "Abbreviation", ..] => Located::Abbreviation,
             _ => Located::Other,
         })
@@ -46,6 +46,9 @@ impl Repl {
 
 /// Whether `name` is at least as qualified as the shortest name of the first answer.
 fn reaches(printed: &str, name: &str) -> bool {
-    let mut after = printed.split_whitespace().skip_while(|&field| field != "is").skip(1);
-    after.next().is_some_and(|shortest| name.ends_with(shortest.trim_end_matches(')')))
+    let is_next_answer =
+        |field: &&str| ["Constant", "Constructor", "Inductive", "Notation", "Abbreviation", "Variable"].contains(field);
+    let first = printed.split_whitespace().skip(1).take_while(|field| !is_next_answer(field));
+    let shortest = first.skip_while(|&field| field != "context").nth(2);
+    shortest.is_none_or(|shortest| name.ends_with(shortest.trim_end_matches(')')))
 }
