@@ -119,8 +119,10 @@ impl Trials {
                 likely.truncate(count);
             }
             // A stage pays only if it spares most of the work.
-            let spares_files = likely.first().map(|it| it.item.file) != open.last().map(|it| it.item.file);
-            let is_worthwhile = !likely.is_empty() && (likely.len() * 2 <= open.len() || (*stage == 0 && spares_files));
+            let spares_files = likely.iter().map(|it| it.item.file).max() != open.last().map(|it| it.item.file);
+            let spares_proofs = in_file > 0 && likely.len() * 2 <= open.len();
+            let is_worthwhile = !likely.is_empty()
+                && (spares_proofs || spares_files && *stage <= stages.len() || likely.len() * 20 <= open.len());
             chosen = if is_worthwhile {
                 likely.iter().map(|it| it.item).collect()
             } else {

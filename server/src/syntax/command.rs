@@ -245,7 +245,12 @@ fn notations(kind: Kind, words: &[Word]) -> Vec<Vec<BString>> {
         .map(|pair| {
             let symbols = notation_symbols(pair[1].text);
             let fixed = symbols.filter(|&(symbol, quoted)| quoted || pair[0].is("Infix") || !is_variable(symbol));
-            fixed.map(|(symbol, _)| symbol.into()).collect()
+            let fixed: Vec<&[u8]> = fixed.map(|(symbol, _)| symbol).collect();
+            // In `[ x ; .. ; y ]`, a use with one element has no separator.
+            let is_recursive = notation_symbols(pair[1].text).any(|(symbol, _)| symbol == b"..");
+            let is_optional =
+                |symbol: &&[u8]| is_recursive && fixed.iter().filter(|other| *other == symbol).count() > 1;
+            fixed.iter().copied().filter(|symbol| !is_optional(symbol)).map(BString::from).collect()
         })
         .collect()
 }
@@ -273,6 +278,11 @@ mod tests {
         check("Module Import M : S with Definition t := nat.", Kind::Module, &["M"]);
         check("Module M := F X.", Kind::ModuleExpression, &["M"]);
         check("Fail Definition d := true.", Kind::Query, &[]);
+    }
+
+    #[test]
+    fn a_notation_needs_its_symbols_but_not_its_separators() {
+        assert_eq!(Command::read(br#"Notation "[ 'all' x ; .. ; y ]" := (f x .. y)."#).notations, [["[", "all", "]"]]);
     }
 
     #[test]
