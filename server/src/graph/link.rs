@@ -224,7 +224,10 @@ fn erasure(unit: &Unit, index: usize) -> Erasure {
         |sentence: &Sentence| sentence.text.contains_str("eval ") && words(&sentence.text).any(|word| word.is("eval"));
     let statement = unit.document.statement(index);
     // MathComp's idiom only exposes a structure's constructor.
-    let is_harmless = item.command.keyword == "Canonical" && statement.text.contains_str("Eval hnf in");
+    let exposed =
+        statement.text.split_once_str("Eval hnf in ").and_then(|(_, term)| term.trim_start_with(|c| c == '@').first());
+    let is_harmless = exposed
+        .is_some_and(|first| item.command.keyword == "Canonical" || *first == b'[' || first.is_ascii_uppercase());
     let can_erase = matches!(
         item.command.kind,
         Kind::Definition | Kind::Type | Kind::Let | Kind::Lemma | Kind::Axiom | Kind::Notation

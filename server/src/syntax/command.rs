@@ -143,7 +143,7 @@ fn kind(keyword: &str, second: &str, has_body: bool) -> Kind {
         ("Variable" | "Variables" | "Hypothesis" | "Hypotheses" | "Context", _) => Kind::Variable,
         ("Canonical" | "Coercion" | "Identity" | "Existing" | "Scheme" | "Combined" | "Functional", _)
         | ("Declare", "Instance")
-        | ("Add", "Morphism" | "Parametric" | "Relation" | "Setoid") => Kind::Declaration,
+        | ("Add", "Morphism" | "Parametric" | "Relation" | "Setoid" | "Ring" | "Field") => Kind::Declaration,
         ("Notation" | "Infix" | "Abbreviation", _) => Kind::Notation,
         ("Ltac", _) | ("Tactic", "Notation") => Kind::Tactic,
         ("Hint", _) => Kind::Hint,

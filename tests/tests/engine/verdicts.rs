@@ -189,3 +189,11 @@ fn twins_in_two_sections_have_verdicts_of_their_own() {
         Section B. Let b := true. Lemma weak : b = b. Proof. reflexivity. Qed. End B.";
     check(&[("A.v", text)], &["b BTF Killed strong", "b BTF Survived"]);
 }
+
+#[test]
+fn a_definition_that_only_a_ring_declaration_uses_is_followed_to_its_users() {
+    check_all_killed(&["Require Import Ring ArithRing. Definition is_on := true.
+         Ltac constant t := match eval compute in is_on with true => natcst t | _ => constr:(NotConstant) end.
+         Add Ring own : natSRth (morphism nat_morph_N, constants [constant], preprocess [natprering]).
+         Lemma double n : n + n = 2 * n. Proof. ring. Qed."]);
+}
