@@ -1,19 +1,16 @@
 //! Takes one definition from its text to its mutants' verdicts.
 
-use std::time::Instant;
-
 use rustc_hash::FxHashMap;
 
-use super::ledger::{Edits, Entry, Fate, Record, store_edits};
+use super::ledger::{Entry, Record, store_edits};
 use super::round::{Round, Scope};
 use super::trial::{Needs, Trials};
 use super::worker::{Worker, cpu_of};
-use super::{DefinitionOutcome, Killer, Mode, MutantOutcome, Verdict, selection};
+use super::{DefinitionOutcome, Mode, MutantOutcome, Verdict, listing};
 use crate::digest::Digest;
 use crate::error::Result;
-use crate::graph::{Health, Impact, ItemRef, Unit};
-use crate::mutate::{Edit, skip_reason};
-use crate::prover::Failure;
+use crate::graph::{Impact, ItemRef, Unit};
+use crate::mutate::Edit;
 
 pub(super) enum Status {
     Done,
@@ -42,15 +39,15 @@ pub(super) fn analyse(worker: &mut Worker, file: usize, item: usize, all_built: 
     let Entry { mut edits, records } = job.ledger.take(round, unit, item);
     let mut is_lasting = true;
     if edits.is_none() && may_check {
-        (edits, is_lasting) = find_edits(worker, unit, item)?;
+        (edits, is_lasting) = listing::find_edits(worker, unit, item)?;
     }
     let Some(edits) = edits else { return Ok(Status::Done) };
     if is_lasting {
         store_edits(round, unit, item, &edits);
     }
     let name = unit.document.name(item);
-    let mut definition = Definition { round, unit, item, name, mutants: Vec::new(), records, may_check, all_built };
-    definition.list(edits.as_deref().unwrap_or_default());
+    let mutants = listing::mutants(job, unit, item, edits.as_deref().unwrap_or_default());
+    let mut definition = Definition { round, unit, item, name, mutants, records, may_check, all_built };
     let mut status = Status::Done;
     if definition.mutants.is_empty() && (edits.is_ok() || !job.request.settings.includes_definition(&definition.name)) {
         job.retract(file, item);
@@ -68,71 +65,7 @@ pub(super) fn analyse(worker: &mut Worker, file: usize, item: usize, all_built: 
     Ok(status)
 }
 
-/// The edits, and whether they may be stored. Before its file is built, a failure here can be the
-/// user's own, and is left to the next round.
-fn find_edits(worker: &mut Worker, unit: &Unit, item: usize) -> Result<(Option<Edits>, bool)> {
-    let (round, started) = (worker.round, Instant::now());
-
-    let mut find = || {
-        let seat = match worker.park(unit.file, item)? {
-            Ok(seat) => seat,
-            Err(failure) => return Ok(Err(Failure::Lost(format!("the file could not be read up to it: {failure}")))),
-        };
-        let walked = started.elapsed().as_secs_f64();
-        let edits = match seat.finder(round, item)? {
-            Ok((finder, repl)) => {
-                finder.edits(repl, &unit.document, item, round.job.time_limit(cpu_of(unit, item)), round.job.cancel)
-            }
-            Err(failure) => Ok(Err(failure)),
-        };
-        tracing::debug!(spent = "walking to definitions", seconds = walked);
-        let seconds = started.elapsed().as_secs_f64() - walked;
-        tracing::debug!(spent = "finding mutants", seconds, definition = unit.document.name(item));
-        edits
-    };
-    let mut found = find()?;
-    if matches!(found, Err(Failure::Lost(_))) && round.scope == Scope::All {
-        found = find()?;
-    }
-    let is_lasting = matches!(found, Ok(_) | Err(Failure::Rejected(_)));
-    Ok((
-        Some(found.map_err(|failure| failure.to_string())).filter(|it| it.is_ok() || round.scope == Scope::All),
-        is_lasting,
-    ))
-}
-
 impl Definition<'_> {
-    fn list(&mut self, edits: &[Edit]) {
-        let (job, document) = (self.round.job, &self.unit.document);
-        let settings = &job.request.settings;
-        let namesake = |&other: &usize| {
-            let (one, another) = (self.unit.item(other), self.unit.item(self.item));
-            one.command.names.first().map(|it| &it.text) == another.command.names.first().map(|it| &it.text)
-                && one.is_mutable()
-                && document.name(other) == self.name
-        };
-        let namesakes = if edits.is_empty() { 0 } else { (0..self.item).filter(namesake).count() };
-        let prefix = selection::id_prefix(&job.workspace.files[self.unit.file].path);
-        let mut counts = FxHashMap::default();
-        for edit in edits.iter().filter(|edit| settings.operators.contains(edit.operator)) {
-            let number: u32 = *counts.entry(edit.operator).and_modify(|count| *count += 1).or_default();
-            let id = format!(
-                "{prefix}{:.8}",
-                Digest::of((&self.name, namesakes as u32, edit.operator.code(), number)).to_string()
-            );
-            let (span, replacement) = edit.in_file(document.statement(self.item), &document.source);
-            let by_setting =
-                || (!settings.includes_definition(&self.name)).then(|| "left out by the settings".to_owned());
-            let skipped = skip_reason(document, self.item, edit.operator, span.start).or_else(by_setting);
-            let (replacement, verdict) = (
-                String::from_utf8_lossy(&replacement).into_owned(),
-                skipped.map_or(Verdict::Pending, Verdict::Skipped),
-            );
-            self.mutants
-                .push((edit.clone(), MutantOutcome { id, operator: edit.operator, span, replacement, verdict }));
-        }
-    }
-
     fn decide(&mut self, worker: &mut Worker) -> Result<Status> {
         let (round, job) = (self.round, self.round.job);
         let mut trials = Trials::new(ItemRef::new(self.unit.file, self.item));
@@ -144,7 +77,7 @@ impl Definition<'_> {
         if is_open(self) && self.all_built && needs.is_empty() {
             let mut whole = round.impact(self.unit.file, self.item);
             whole.exclude(|file| job.is_blocked(file));
-            needs = self.unknown_files(&whole);
+            needs = round.unknown_files(self.unit.file, &whole);
             if needs.is_empty() {
                 if whole.targets.len() > in_file.targets.len() && self.checked() > 0 {
                     self.publish(not_counted, None);
@@ -205,7 +138,7 @@ impl Definition<'_> {
             }
             record.store(round, self.unit, self.item, edit, &impact.targets, is_whole);
             let verdict = match &record.fate {
-                Some(fate) => verdict(round, fate),
+                Some(fate) => fate.verdict(round),
                 None if !is_whole || !has_passed(&record) => Verdict::Pending,
                 None if impact.lemmas.is_empty() => Verdict::Unspecified,
                 None => Verdict::Underspecified,
@@ -222,31 +155,6 @@ impl Definition<'_> {
     fn is_open(&self, mutant: &MutantOutcome) -> bool {
         mutant.verdict == Verdict::Pending
             && self.round.job.request.only_mutant.as_ref().is_none_or(|id| *id == mutant.id)
-    }
-
-    /// The later files that a survivor can reach, and of which no build has told enough.
-    fn unknown_files(&self, impact: &Impact) -> Needs {
-        let (round, job) = (self.round, self.round.job);
-        let is_unknown = |item: &ItemRef| {
-            let (unit, index) = round.units(*item);
-            let is_doubtful =
-                unit.facts(index).is_none_or(|facts| facts.health != Health::Sound && !unit.nodes[index].is_current);
-            item.file() != self.unit.file && job.build_of(item.file()).is_none() && is_doubtful
-        };
-        let reached = impact.targets.iter().map(|target| target.item);
-        let mut needs: Needs = reached.clone().filter(is_unknown).map(ItemRef::file).collect();
-        // Their other imports are used as they are, and so have to exist.
-        let imports = job.workspace.order.with_ancestors(reached.map(ItemRef::file));
-        let is_apart = |&file: &usize| {
-            file != self.unit.file && job.workspace.order.ancestors[file].binary_search(&self.unit.file).is_err()
-        };
-        needs.extend(
-            imports
-                .into_iter()
-                .filter(|file| job.builds[*file].get().is_none() && (is_apart(file) || round.unit(*file).is_unseen())),
-        );
-        needs.dedup();
-        needs
     }
 
     fn checked(&self) -> usize {
@@ -280,24 +188,4 @@ fn log_floor(round: &Round, definition: ItemRef, impact: &Impact, record: &Recor
 /// Outlasts edits to the item, so that a mutant's last killer is tried first.
 fn suspect_name(round: &Round, item: ItemRef) -> Digest {
     Digest::of((&round.job.workspace.files[item.file()].path, round.unit(item.file()).document.name(item.item())))
-}
-
-fn verdict(round: &Round, fate: &Fate) -> Verdict {
-    match (fate, fate.culprit(round)) {
-        (Fate::Invalid(message), _) => Verdict::Invalid(message.clone()),
-        (Fate::Failed { path, message, is_timeout, .. }, Some(culprit)) => {
-            let document = &round.unit(culprit.file()).document;
-            let span = document.name_span(culprit.item());
-            let [start, end] = [span.start, span.end].map(|offset| document.source.position(offset));
-            let killer = Killer {
-                name: document.name(culprit.item()),
-                path: path.clone(),
-                start,
-                end,
-                message: message.clone(),
-            };
-            if *is_timeout { Verdict::Timeout(killer) } else { Verdict::Killed(killer) }
-        }
-        (Fate::Lost(message) | Fate::Failed { message, .. }, _) => Verdict::Error(message.clone()),
-    }
 }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::environment::BINARY;
 use super::round::Round;
-use super::{Audience, Mode};
+use super::{Audience, Killer, Mode, Verdict};
 use crate::digest::Digest;
 use crate::graph::{ItemRef, Target, Unit};
 use crate::mutate::Edit;
@@ -139,6 +139,26 @@ impl Record {
 }
 
 impl Fate {
+    pub fn verdict(&self, round: &Round) -> Verdict {
+        match (self, self.culprit(round)) {
+            (Self::Invalid(message), _) => Verdict::Invalid(message.clone()),
+            (Self::Failed { path, message, is_timeout, .. }, Some(culprit)) => {
+                let document = &round.unit(culprit.file()).document;
+                let span = document.name_span(culprit.item());
+                let [start, end] = [span.start, span.end].map(|offset| document.source.position(offset));
+                let killer = Killer {
+                    name: document.name(culprit.item()),
+                    path: path.clone(),
+                    start,
+                    end,
+                    message: message.clone(),
+                };
+                if *is_timeout { Verdict::Timeout(killer) } else { Verdict::Killed(killer) }
+            }
+            (Self::Lost(message) | Self::Failed { message, .. }, _) => Verdict::Error(message.clone()),
+        }
+    }
+
     /// The item that failed, if the project still has it.
     pub fn culprit(&self, round: &Round) -> Option<ItemRef> {
         let Self::Failed { path, identity, .. } = self else { return None };

@@ -8,6 +8,7 @@ mod definition;
 mod environment;
 mod job;
 mod ledger;
+mod listing;
 mod outcome;
 mod repair;
 mod request;

@@ -9,7 +9,7 @@ use super::build::Build;
 use super::job::Job;
 use super::workspace::with_keywords;
 use crate::digest::Digest;
-use crate::graph::{Impact, ItemRef, Knowledge, Unit, affected_since};
+use crate::graph::{Health, Impact, ItemRef, Knowledge, Unit, affected_since};
 use crate::syntax::{Document, Source};
 
 pub(super) struct Round<'a> {
@@ -56,6 +56,30 @@ impl<'a> Round<'a> {
             impact.extend(self.unit(later), &order.requires[later]);
         }
         impact
+    }
+
+    /// The later files that a survivor can reach, and of which no build has told enough.
+    pub fn unknown_files(&self, mutated: usize, impact: &Impact) -> Vec<usize> {
+        let job = self.job;
+        let is_unknown = |item: &ItemRef| {
+            let (unit, index) = self.units(*item);
+            let is_doubtful =
+                unit.facts(index).is_none_or(|facts| facts.health != Health::Sound && !unit.nodes[index].is_current);
+            item.file() != mutated && job.build_of(item.file()).is_none() && is_doubtful
+        };
+        let reached = impact.targets.iter().map(|target| target.item);
+        let mut needs: Vec<usize> = reached.clone().filter(is_unknown).map(ItemRef::file).collect();
+        // Their other imports are used as they are, and so have to exist.
+        let imports = job.workspace.order.with_ancestors(reached.map(ItemRef::file));
+        let is_apart =
+            |&file: &usize| file != mutated && job.workspace.order.ancestors[file].binary_search(&mutated).is_err();
+        needs.extend(
+            imports
+                .into_iter()
+                .filter(|file| job.builds[*file].get().is_none() && (is_apart(file) || self.unit(*file).is_unseen())),
+        );
+        needs.dedup();
+        needs
     }
 
     /// Whether the request's `since`, if it has one, lets this item in. Every file has been built.

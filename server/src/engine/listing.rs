@@ -1,0 +1,77 @@
+//! Finds a definition's mutants, and gives each its id and its place in the file.
+
+use std::time::Instant;
+
+use rustc_hash::FxHashMap;
+
+use super::job::Job;
+use super::ledger::Edits;
+use super::round::Scope;
+use super::worker::{Worker, cpu_of};
+use super::{MutantOutcome, Verdict, selection};
+use crate::digest::Digest;
+use crate::error::Result;
+use crate::graph::Unit;
+use crate::mutate::{Edit, skip_reason};
+use crate::prover::Failure;
+
+/// The edits, and whether they may be stored. Before its file is built, a failure here can be the
+/// user's own, and is left to the next round.
+pub(super) fn find_edits(worker: &mut Worker, unit: &Unit, item: usize) -> Result<(Option<Edits>, bool)> {
+    let (round, started) = (worker.round, Instant::now());
+
+    let mut find = || {
+        let seat = match worker.park(unit.file, item)? {
+            Ok(seat) => seat,
+            Err(failure) => return Ok(Err(Failure::Lost(format!("the file could not be read up to it: {failure}")))),
+        };
+        let walked = started.elapsed().as_secs_f64();
+        let edits = match seat.finder(round, item)? {
+            Ok((finder, repl)) => {
+                finder.edits(repl, &unit.document, item, round.job.time_limit(cpu_of(unit, item)), round.job.cancel)
+            }
+            Err(failure) => Ok(Err(failure)),
+        };
+        tracing::debug!(spent = "walking to definitions", seconds = walked);
+        let seconds = started.elapsed().as_secs_f64() - walked;
+        tracing::debug!(spent = "finding mutants", seconds, definition = unit.document.name(item));
+        edits
+    };
+    let mut found = find()?;
+    if matches!(found, Err(Failure::Lost(_))) && round.scope == Scope::All {
+        found = find()?;
+    }
+    let is_lasting = matches!(found, Ok(_) | Err(Failure::Rejected(_)));
+    Ok((
+        Some(found.map_err(|failure| failure.to_string())).filter(|it| it.is_ok() || round.scope == Scope::All),
+        is_lasting,
+    ))
+}
+
+/// Each wanted edit with its mutant, which is pending unless it is skipped.
+pub(super) fn mutants(job: &Job, unit: &Unit, item: usize, edits: &[Edit]) -> Vec<(Edit, MutantOutcome)> {
+    let (document, name) = (&unit.document, unit.document.name(item));
+    let mut mutants = Vec::new();
+    let settings = &job.request.settings;
+    let namesake = |&other: &usize| {
+        let (one, another) = (unit.item(other), unit.item(item));
+        one.command.names.first().map(|it| &it.text) == another.command.names.first().map(|it| &it.text)
+            && one.is_mutable()
+            && document.name(other) == name
+    };
+    let namesakes = if edits.is_empty() { 0 } else { (0..item).filter(namesake).count() };
+    let prefix = selection::id_prefix(&job.workspace.files[unit.file].path);
+    let mut counts = FxHashMap::default();
+    for edit in edits.iter().filter(|edit| settings.operators.contains(edit.operator)) {
+        let number: u32 = *counts.entry(edit.operator).and_modify(|count| *count += 1).or_default();
+        let id =
+            format!("{prefix}{:.8}", Digest::of((&name, namesakes as u32, edit.operator.code(), number)).to_string());
+        let (span, replacement) = edit.in_file(document.statement(item), &document.source);
+        let by_setting = || (!settings.includes_definition(&name)).then(|| "left out by the settings".to_owned());
+        let skipped = skip_reason(document, item, edit.operator, span.start).or_else(by_setting);
+        let (replacement, verdict) =
+            (String::from_utf8_lossy(&replacement).into_owned(), skipped.map_or(Verdict::Pending, Verdict::Skipped));
+        mutants.push((edit.clone(), MutantOutcome { id, operator: edit.operator, span, replacement, verdict }));
+    }
+    mutants
+}
