@@ -69,7 +69,7 @@ fn baseline(name: &str, plain: &PlainBuild, found: &[Mutant], options: &Options)
             assert_eq!(builds, status != "Killed", "coqc disagrees about {} in {}", mutant.id, mutant.definition);
             time.as_secs_f64()
         };
-        let each = sample.iter().map(rebuild).sum::<f64>() / sample.len().max(1) as f64;
+        let each = sample.iter().map(rebuild).fold(0.0, |sum, seconds| sum + seconds) / sample.len().max(1) as f64;
         println!("{name}:   {} {status}, {} rebuilt, {each:.1} s each", all.len(), sample.len());
         total += each * all.len() as f64;
     }
