@@ -1,6 +1,7 @@
 //! The operators: a term in, text edits out.
 
 mod edit;
+mod equations;
 mod finder;
 mod operator;
 mod probe;

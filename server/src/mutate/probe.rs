@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
+use super::equations;
 use crate::error::Result;
 use crate::process::Cancel;
 use crate::prover::{Failure, Repl, Reply};
@@ -57,8 +58,10 @@ impl Prober<'_> {
             "Set Printing Width 1000000.",
         ];
         let program = ["Local Obligation Tactic := idtac.", "Unset Silent."];
+        let special = program.iter().filter(|_| self.command.program);
+        let special = special.chain(equations::PREPARATION.iter().filter(|_| self.command.keyword == "Equations"));
         let implicit = self.text.contains(&b'@').then_some(&"Set Printing Implicit.");
-        for sentence in printing.iter().chain(program.iter().filter(|_| self.command.program)).chain(implicit) {
+        for sentence in printing.iter().chain(special).chain(implicit) {
             // An option that this version lacks only makes the output longer.
             let _ = self.send(sentence)?;
         }
@@ -114,16 +117,12 @@ impl Prober<'_> {
     fn print_constants(&mut self, mut announced: String) -> Result<String> {
         let own = self.command.names.first().map_or(BORROWED_NAME, |name| &name.text);
         let mut names = vec![own.to_owned()];
-        if self.command.program {
+        if self.command.keyword == "Equations" {
+            names = equations::finish(self.command, |sentence| self.send(sentence))?;
+        } else if self.command.program {
             announced += &self.send("Admit Obligations.")?.unwrap_or_default();
             let defined = announced.lines().filter_map(|line| line.trim().strip_suffix(" is defined"));
-            let is_body =
-                |name: &&str| name.starts_with(own) && ["_func", "_clause"].iter().any(|part| name.contains(part));
-            names.extend(defined.filter(is_body).map(str::to_owned));
-        }
-
-        if self.command.keyword == "Equations" {
-            names.extend(self.command.names.iter().skip(1).map(|name| name.text.clone()));
+            names.extend(defined.filter(|name| name.starts_with(own) && name.contains("_func")).map(str::to_owned));
         }
         let mut printed = String::new();
         for name in names {
