@@ -55,7 +55,8 @@ impl Library {
             let mut walk = Walk::new(&heap, &mut numbers);
             for (name, body) in fields(&heap, *heap.block(heap.root())?.1.first()?) {
                 let (_, parts) = heap.block(body)?;
-                let (opaque, rest): (Vec<Value>, _) = parts.iter().partition(|&&part| opaque(&heap, part).is_some());
+                let parts = parts.iter().filter(|&&part| !is_typing_flags(&heap, part));
+                let (opaque, rest): (Vec<Value>, _) = parts.partition(|&&part| opaque(&heap, part).is_some());
                 let (proof, sections) = opaque.first().and_then(|&part| self::opaque(&heap, part)).unwrap_or_default();
                 proofs.push(proof);
                 let hidden = walk.references(sections);
@@ -116,6 +117,13 @@ fn fields(heap: &Heap, module: Value) -> Vec<(String, Value)> {
         }
     }
     found
+}
+
+/// Every constant holds the flags that it was checked with: many booleans, and a table of all that
+/// `Opaque` and `Strategy` had named by then, which are no uses.
+fn is_typing_flags(heap: &Heap, part: Value) -> bool {
+    let booleans = |fields: &[Value]| fields.iter().filter(|field| matches!(field.integer(), Some(0 | 1))).count();
+    heap.block(part).is_some_and(|(_, fields)| booleans(fields) >= 8 && booleans(fields) + 1 == fields.len())
 }
 
 /// Reads `OpaqueDef (Indirect (substitutions, sections, _, index))`. Returns the index, unless the

@@ -127,6 +127,7 @@ impl Name {
 
 fn kind(keyword: &str, second: &str, has_body: bool) -> Kind {
     match (keyword, second) {
+        ("Equations", "Derive" | "Logic") if !has_body => Kind::Other,
         ("Definition" | "Fixpoint" | "CoFixpoint" | "Instance" | "Function" | "Equations" | "SubClass", _) => {
             Kind::Definition
         }
@@ -277,6 +278,7 @@ mod tests {
         check("Context {A} `{Eq A} {b : t A} (c : A).", Kind::Variable, &["A", "b", "c"]);
         check("Module Import M : S with Definition t := nat.", Kind::Module, &["M"]);
         check("Module M := F X.", Kind::ModuleExpression, &["M"]);
+        check("Equations Derive NoConfusion for vector.", Kind::Other, &[]);
         check("Fail Definition d := true.", Kind::Query, &[]);
     }
 

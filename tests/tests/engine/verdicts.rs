@@ -82,6 +82,13 @@ fn a_namesake_does_not_specify_a_definition() {
 }
 
 #[test]
+fn making_a_definition_opaque_is_no_use_of_it() {
+    let text = "Definition on := true. Global Opaque on. Definition off := false. Strategy 3 [off].
+        Inductive t := c. Lemma later : c = c. Proof. reflexivity. Qed.";
+    check(&[("A.v", text)], &["on BTF NoCoverage", "off BFT NoCoverage"]);
+}
+
+#[test]
 fn mode_all_compiles_every_later_file() {
     let top = "Require Import Case.A. Lemma on_holds : on = true. Proof. reflexivity. Qed.";
     let sandbox = project(&[("A.v", "Definition on := true."), ("B.v", "Definition off := false."), ("C.v", top)]);
