@@ -4,6 +4,7 @@ pub mod cli;
 pub mod digest;
 pub mod engine;
 pub mod error;
+pub mod explain;
 pub mod graph;
 pub mod lsp;
 pub mod mutate;

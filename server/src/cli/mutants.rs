@@ -7,7 +7,7 @@ use super::output::{self, Destination};
 use super::publish::{self, Publisher, ReportOptions};
 use super::workspace::Workspace;
 use crate::digest::Digest;
-use crate::engine::{Mode, Request, Shard};
+use crate::engine::{Mode, Questioned, Request, Shard};
 use crate::error::{Error, Result};
 use crate::mutate::{Operator, OperatorSet};
 use crate::project::{self, Changes};
@@ -23,9 +23,12 @@ pub struct Run {
     /// How mutants are checked
     #[arg(long, value_enum, default_value = "fast")]
     mode: ModeName,
-    /// Verdicts only; nothing else is worked out yet, so this has no effect
+    /// Verdicts only: no witnesses, proofs of equivalence or fixes
     #[arg(long)]
     no_explain: bool,
+    /// Test whether each kill refutes a statement or only breaks a script, and give a stricter score
+    #[arg(long)]
+    brittle: bool,
     #[command(flatten)]
     report: ReportOptions,
 }
@@ -48,6 +51,9 @@ pub struct Show {
     /// The operators of the run that printed the id [default: all]
     #[arg(long, value_name = "SET")]
     operators: Option<OperatorSet>,
+    /// If it is killed, test whether a statement is false of it or only a script breaks
+    #[arg(long)]
+    brittle: bool,
 }
 
 /// Which mutants.
@@ -88,6 +94,7 @@ pub fn run(arguments: Run, coqbin: Option<&Path>) -> Result<Exit> {
     let (workspace, mut request) = arguments.selection.open(coqbin)?;
     request.settings.jobs = arguments.jobs.map(usize::from).or(request.settings.jobs);
     request.settings.explain &= !arguments.no_explain;
+    request.kills = questioned(arguments.brittle);
     request.mode = match arguments.mode {
         ModeName::Fast => Mode::Fast,
         ModeName::Rdeps => Mode::ReverseDependencies,
@@ -108,12 +115,13 @@ pub fn list(arguments: List, coqbin: Option<&Path>) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-pub fn show(Show { id, path, operators }: Show, coqbin: Option<&Path>) -> Result<Exit> {
+pub fn show(Show { id, path, operators, brittle }: Show, coqbin: Option<&Path>) -> Result<Exit> {
     let every_code: Vec<_> = Operator::ALL.iter().map(|operator| operator.code()).collect();
     let operators = operators.or_else(|| every_code.join(",").parse().ok());
     let selection = Selection { paths: path.into_iter().collect(), operators, since: None, shard: None };
     let (workspace, request) = selection.open(coqbin)?;
-    let report = analyse(&workspace, &Request { only_mutant: Some(id.clone()), ..request })?;
+    let report =
+        analyse(&workspace, &Request { only_mutant: Some(id.clone()), kills: questioned(brittle), ..request })?;
     let entry = report.entries().find(|entry| entry.mutant.id == id).ok_or_else(|| {
         Error::Setup(format!("no mutant has the id `{id}`; `list` prints the ids, which change with their definition"))
     })?;
@@ -142,6 +150,10 @@ impl Selection {
     }
 }
 
+fn questioned(all: bool) -> Questioned {
+    if all { Questioned::All } else { Questioned::default() }
+}
+
 fn analyse(workspace: &Workspace, request: &Request) -> Result<Report> {
     let Workspace { project, toolchain, cancel, .. } = workspace;
     let scope = Scope {
@@ -162,7 +174,7 @@ fn fingerprint(Workspace { project, .. }: &Workspace, request: &Request) -> Stri
         [&settings.include_definitions, &settings.exclude_definitions].map(|globs| Vec::from(globs.clone()));
     let asked = (
         &request.files,
-        request.mode == Mode::List,
+        [request.mode == Mode::List, settings.explain, request.kills == Questioned::All],
         definitions,
         [settings.timeout, settings.timeout_factor].map(f64::to_bits),
     );

@@ -4,12 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use parking_lot::Mutex;
+
 use super::{Engine, Visit, Visited};
 use crate::digest::Digest;
 use crate::error::{AtPath, Error, Result};
 use crate::process::Cancel;
 use crate::project::{Project, Settings};
-use crate::prover::{Repl, Reply};
 use crate::syntax::{Document, Kind, ProofEnd, Source, Span, confine};
 use crate::testing::{Budget, Census, Count, Directives, Finding, Library, Tester};
 
@@ -79,7 +80,7 @@ impl Engine {
             let document = visited.document;
             let last = &document.sentences[document.items[visited.item].sentences.clone()];
             let lost = |failure| Error::Setup(format!("Coq cannot reach the end of the file: {failure}"));
-            let repl = ready(&mut visited, library, cancel)?.map_err(lost)?;
+            let repl = visited.repl_with(library)?.map_err(lost)?;
             for sentence in last {
                 repl.send(&confine(&sentence.text), request.budget.time, cancel)?.map_err(lost)?;
             }
@@ -89,9 +90,24 @@ impl Engine {
         Ok(count)
     }
 
-    /// The folder lasts as long as the engine. [`ready`] fills it.
+    /// The folder lasts as long as the engine. [`Self::install`] fills it.
     pub(super) fn testing_library(&self) -> Result<Library> {
         Library::new(&self.scratch.path().join("testing"), &self.toolchain)
+    }
+
+    /// Puts the library where a REPL can load it.
+    pub(super) fn install(&self, library: &Library, cancel: &Cancel) -> Result<()> {
+        static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+        let (file, _turn) = (library.file(), ONE_AT_A_TIME.lock());
+        if file.exists() {
+            return Ok(());
+        }
+        if let Some(bytes) = self.cache.get::<Vec<u8>>(library.key) {
+            return fs::write(&file, bytes).at(&file);
+        }
+        library.compile(cancel)?;
+        self.cache.put(library.key, &fs::read(&file).at(&file)?);
+        Ok(())
     }
 
     fn visit_with_library(
@@ -159,7 +175,7 @@ fn test(
     if let Some(finding) = visited.recall(key) {
         return Ok(finding);
     }
-    let repl = match ready(visited, library, cancel)? {
+    let repl = match visited.repl_with(library)? {
         Ok(repl) => repl,
         Err(failure) => return Ok(Finding::Untestable { reason: format!("Coq cannot reach it: {failure}") }),
     };
@@ -171,18 +187,4 @@ fn test(
         visited.remember(key, &finding);
     }
     Ok(finding)
-}
-
-/// The REPL, once the library is where it can load it.
-fn ready<'a>(visited: &'a mut Visited, library: &Library, cancel: &Cancel) -> Result<Reply<&'a mut Repl>> {
-    let file = library.file();
-    if !file.exists() {
-        if let Some(bytes) = visited.recall::<Vec<u8>>(library.key) {
-            fs::write(&file, bytes).at(&file)?;
-        } else {
-            library.compile(cancel)?;
-            visited.remember(library.key, &fs::read(&file).at(&file)?);
-        }
-    }
-    visited.repl()
 }

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
 use super::build::Built;
+use super::explanations;
 use super::ledger::Ledger;
 use super::round::{Round, Scope};
 use super::worker::Worker;
@@ -73,7 +74,7 @@ impl<'a> Job<'a> {
     }
 
     pub fn analyse(self) -> Result<Analysis> {
-        let files = selection::files(&self);
+        let (files, started) = (selection::files(&self), Instant::now());
         match (self.engine.audience, files.split_first()) {
             (Audience::Editor, Some((&urgent, rest))) => {
                 if self.builds[urgent].get().is_none() {
@@ -87,6 +88,7 @@ impl<'a> Job<'a> {
         }
         let mut outcomes: Vec<FileOutcome> = files.iter().map(|&file| self.outcome(file)).collect();
         outcomes.sort_by(|one, other| one.path.cmp(&other.path));
+        explanations::add(&self, &mut outcomes, started.elapsed())?;
         Ok(Analysis { root: self.root.to_owned(), files: outcomes, work: *self.work.lock() })
     }
 

@@ -71,7 +71,8 @@ pub(super) fn mutants(job: &Job, unit: &Unit, item: usize, edits: &[Edit]) -> Ve
         let skipped = skip_reason(document, item, edit.operator, span.start).or_else(by_setting);
         let (replacement, verdict) =
             (String::from_utf8_lossy(&replacement).into_owned(), skipped.map_or(Verdict::Pending, Verdict::Skipped));
-        mutants.push((edit.clone(), MutantOutcome { id, operator: edit.operator, span, replacement, verdict }));
+        let (operator, explanation) = (edit.operator, Default::default());
+        mutants.push((edit.clone(), MutantOutcome { id, operator, span, replacement, verdict, explanation }));
     }
     mutants
 }

@@ -3,6 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
+use crate::explain::Difference;
 use crate::mutate::Operator;
 use crate::syntax::{Position, Source, Span};
 
@@ -55,6 +58,46 @@ pub struct MutantOutcome {
     pub span: Span,
     pub replacement: String,
     pub verdict: Verdict,
+    pub explanation: Explanation,
+}
+
+/// What is worked out after the verdict.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Explanation {
+    /// For a mutant that passes every proof, or whose kill is brittle.
+    pub difference: Option<Difference>,
+    pub fix: Option<Fix>,
+    /// An unproved statement that is false of a live mutant.
+    pub would_kill: Option<Refutation>,
+    pub kill: Option<Kill>,
+}
+
+/// An Example to insert in the file. It holds, and fails with the mutant. Several mutants can share one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fix {
+    pub offset: usize,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Refutation {
+    pub lemma: String,
+    /// Empty if the statement has no variables.
+    pub counterexample: String,
+}
+
+/// What testing says of the statements that depend on a killed mutant.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Kill {
+    Refuted(Refutation),
+    /// Only a script broke: all of them passed.
+    Brittle {
+        statements: usize,
+    },
+    Unknown {
+        reason: String,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -67,6 +110,8 @@ pub enum Verdict {
     Underspecified,
     /// Live: no lemma depends on the definition.
     Unspecified,
+    /// No proof fails, and Coq proved it equal to the original.
+    Equivalent,
     /// Coq rejects the mutated definition, with this message.
     Invalid(String),
     /// Left out by a comment or a setting, for this reason.
@@ -107,12 +152,41 @@ impl Verdict {
     }
 }
 
+impl MutantOutcome {
+    /// Whether it may be equivalent, since testing found no difference.
+    pub fn is_doubtful(&self) -> bool {
+        matches!(self.explanation.difference, Some(Difference::NoneFound(_)))
+    }
+
+    pub fn is_brittle(&self) -> bool {
+        matches!(self.explanation.kill, Some(Kill::Brittle { .. }))
+    }
+}
+
+impl Fix {
+    /// Such as `Example f_example : f 0 = 1.`
+    pub fn sentence(&self) -> &str {
+        self.text.trim().lines().next().unwrap_or_default()
+    }
+}
+
 impl Score {
     pub fn of<'a>(mutants: impl IntoIterator<Item = &'a MutantOutcome>) -> Self {
         mutants.into_iter().fold(Self::default(), |score, mutant| Self {
             detected: score.detected + usize::from(mutant.verdict.killer().is_some()),
             missed: score.missed + usize::from(mutant.verdict.is_live()),
         })
+    }
+
+    /// With brittle kills as missed, or left out if the mutant is equivalent. `None` if no kill was tested.
+    pub fn strict<'a>(mutants: impl IntoIterator<Item = &'a MutantOutcome>) -> Option<Self> {
+        let mutants: Vec<_> = mutants.into_iter().collect();
+        let mut score = Self::of(mutants.iter().copied());
+        for mutant in mutants.iter().filter(|mutant| mutant.is_brittle()) {
+            score.detected = score.detected.saturating_sub(1);
+            score.missed += usize::from(!matches!(mutant.explanation.difference, Some(Difference::Equivalent(_))));
+        }
+        mutants.iter().any(|mutant| mutant.explanation.kill.is_some()).then_some(score)
     }
 
     pub fn total(self) -> usize {

@@ -1,7 +1,7 @@
 //! What a front end asks of the engine, and what it hears while the engine works.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{DefinitionOutcome, FileOutcome};
@@ -16,12 +16,21 @@ pub struct Request {
     pub mode: Mode,
     /// Definitions, by file and name, whose stored verdicts are not to be used.
     pub check_again: Vec<(PathBuf, String)>,
+    pub kills: Questioned,
     /// Only this share of `files`.
     pub shard: Option<Shard>,
     /// Only the mutant with this id is checked; the others keep what the cache knows.
     pub only_mutant: Option<String>,
     /// Only the definitions that these changes can affect: each changed file's earlier text, if it had one.
     pub since: Option<BTreeMap<PathBuf, Option<Arc<Source>>>>,
+}
+
+/// The definitions whose kills are to be tested for being brittle.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Questioned {
+    /// By file and name.
+    Of(Vec<(PathBuf, String)>),
+    All,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -59,6 +68,23 @@ pub enum Event {
     /// Adds or replaces, by span, a definition of the last `File` with this path.
     /// `checked` counts its mutants that Coq has checked for this request.
     Definition { path: PathBuf, outcome: DefinitionOutcome, checked: usize },
+    /// Replaces a definition whose verdicts are out.
+    Explained { path: PathBuf, outcome: DefinitionOutcome },
     /// `done` grows from 0 to 1, roughly in step with time.
     Progress { done: f64, activity: String },
+}
+
+impl Default for Questioned {
+    fn default() -> Self {
+        Self::Of(Vec::new())
+    }
+}
+
+impl Questioned {
+    pub fn include(&self, path: &Path, definition: &str) -> bool {
+        match self {
+            Self::Of(chosen) => chosen.iter().any(|(file, name)| file == path && name == definition),
+            Self::All => true,
+        }
+    }
 }

@@ -13,6 +13,7 @@ use crate::process::Cancel;
 use crate::project::{Project, Settings};
 use crate::prover::{Repl, Reply};
 use crate::syntax::Document;
+use crate::testing::Library;
 
 pub struct Visit<'a> {
     pub project: &'a Project,
@@ -37,26 +38,56 @@ pub struct Visited<'a> {
     /// Changes with the text of every item before it, here and in the files required.
     pub context_key: Digest,
     round: &'a Round<'a>,
-    visit: &'a Visit<'a>,
     file: usize,
-    seat: &'a mut Option<Seat>,
+    guest: &'a mut Guest,
 }
 
-impl Visited<'_> {
-    /// Stands just before the item, each time that it is asked for. No process starts until then,
-    /// and a lost one is replaced.
-    pub fn repl(&mut self) -> Result<Reply<&mut Repl>> {
+/// A REPL in one file, apart from those that give verdicts. No process starts until it is asked
+/// for, and a lost one is replaced.
+pub(super) struct Guest {
+    /// On top of the file's own.
+    flags: Vec<String>,
+    run_proofs: bool,
+    seat: Option<Seat>,
+}
+
+impl Guest {
+    pub fn new(flags: Vec<String>, run_proofs: bool) -> Self {
+        Self { flags, run_proofs, seat: None }
+    }
+
+    /// Stands just before the item.
+    pub fn repl(&mut self, round: &Round, file: usize, item: usize) -> Result<Reply<&mut Repl>> {
         self.seat.take_if(|seat| !seat.parked.repl.is_alive());
-        let seat = match self.seat {
+        let seat = match &mut self.seat {
             Some(seat) => seat,
-            None => match self.round.job.start_repl(self.file, self.visit.flags)? {
-                Ok(parked) => {
-                    self.seat.insert(Seat::new(parked, self.round.unit(self.file).clone(), self.visit.run_proofs))
-                }
+            empty => match round.job.start_repl(file, &self.flags)? {
+                Ok(parked) => empty.insert(Seat::new(parked, round.unit(file).clone(), self.run_proofs)),
                 Err(failure) => return Ok(Err(failure)),
             },
         };
-        Ok(seat.walk_to(self.round, self.item)?.map(|()| &mut seat.parked.repl))
+        Ok(seat.walk_to(round, item)?.map(|()| &mut seat.parked.repl))
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.seat.as_ref().is_some_and(|seat| seat.parked.repl.is_alive())
+    }
+
+    pub fn replace_if_bloated(&mut self, job: &Job) {
+        self.seat.take_if(|seat| seat.parked.is_bloated(job.memory_share()));
+    }
+}
+
+impl Visited<'_> {
+    /// Stands just before the item, each time that it is asked for.
+    pub fn repl(&mut self) -> Result<Reply<&mut Repl>> {
+        self.guest.repl(self.round, self.file, self.item)
+    }
+
+    /// The same, once it can load the testing library.
+    pub(super) fn repl_with(&mut self, library: &Library) -> Result<Reply<&mut Repl>> {
+        self.round.job.engine.install(library, self.round.job.cancel)?;
+        self.repl()
     }
 
     pub fn recall<T: serde::de::DeserializeOwned>(&self, key: Digest) -> Option<T> {
@@ -89,7 +120,7 @@ impl Engine {
             if let Some(Err(cause)) = job.builds[file].get() {
                 return Err(Error::Unbuildable(cause.clone()));
             }
-            let (unit, mut seat) = (round.unit(file), None);
+            let (unit, mut guest) = (round.unit(file), Guest::new(visit.flags.to_vec(), visit.run_proofs));
             for item in chosen(&unit.document).into_iter().filter(|&item| unit.health(item) != Health::Rejected) {
                 let before: Vec<Digest> = unit.nodes[..item].iter().map(|node| node.identity).collect();
                 visitor(Visited {
@@ -99,9 +130,8 @@ impl Engine {
                     key: unit.nodes[item].meaning,
                     context_key: Digest::of((job.imports_key(file), before)),
                     round: &round,
-                    visit,
                     file,
-                    seat: &mut seat,
+                    guest: &mut guest,
                 })?;
             }
         }

@@ -8,6 +8,7 @@ use tower_lsp_server::ls_types::{
 
 use super::capabilities::Editor;
 use super::commands::{Target, Verb};
+use super::example;
 use super::view::{DefinitionView, FileView};
 use crate::engine::{MutantOutcome, Verdict};
 use crate::report::wording;
@@ -58,6 +59,13 @@ pub fn of(definition: &DefinitionView, mutants: &[&MutantOutcome]) -> Vec<Action
     let on_definition = |verb: Verb, title| verb.on(Target::definition(definition), title);
     let line = |mutant: &MutantOutcome| definition.range(&mutant.span).start.line + 1;
 
+    let add_example = live().filter(|mutant| example::insertion(definition, mutant).is_some()).filter_map(|mutant| {
+        let fix = mutant.explanation.fix.as_ref()?;
+        let shares_it = |other: &&MutantOutcome| other.explanation.fix.as_ref() == Some(fix);
+        let killed = wording::count(definition.live_mutants().filter(shares_it).count(), "mutant");
+        let title = format!("Add `{}` to kill {killed} ({})", fix.sentence(), wording::FIX_CAVEAT);
+        Some(on_mutant(Verb::AddExample, mutant, title))
+    });
     let show = live().map(|mutant| {
         let change = wording::change(definition.source(), mutant);
         on_mutant(Verb::ShowMutant, mutant, format!("Show the mutant where {change} (line {})", line(mutant)))
@@ -73,14 +81,21 @@ pub fn of(definition: &DefinitionView, mutants: &[&MutantOutcome]) -> Vec<Action
             format!("Go to the killing lemma `{}`", mutant.verdict.killer()?.name),
         ))
     });
+    let untested = |mutant: &&&MutantOutcome| mutant.verdict.killer().is_some() && mutant.explanation.kill.is_none();
+    let test_kills = mutants.iter().find(untested);
+    let test_kills = test_kills.map(|_| on_definition(Verb::TestKills, format!("Test `{name}` for brittle kills")));
     let analyse = [
         on_definition(Verb::CheckAgain, format!("Check the mutants of `{name}` again")),
         on_definition(Verb::AnalyseFile, "Analyse the mutants of this file".to_owned()),
         on_definition(Verb::AnalyseProject, "Analyse the mutants of the project".to_owned()),
     ];
 
-    let fixes = show.chain(skip).chain(skip_all).map(|command| Action { kind: CodeActionKind::QUICKFIX, command });
-    let others = go_to.chain(analyse).map(|command| Action { kind: CodeActionKind::SOURCE, command });
+    let fixes = add_example
+        .chain(show)
+        .chain(skip)
+        .chain(skip_all)
+        .map(|command| Action { kind: CodeActionKind::QUICKFIX, command });
+    let others = go_to.chain(test_kills).chain(analyse).map(|command| Action { kind: CodeActionKind::SOURCE, command });
     let mut titles = HashSet::new();
     fixes.chain(others).filter(|action| titles.insert(action.command.title.clone())).collect()
 }

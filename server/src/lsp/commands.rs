@@ -12,7 +12,7 @@ use super::extensions::NAME;
 use super::session::Kept;
 use super::state::State;
 use super::view::DefinitionView;
-use super::{actions, summary};
+use super::{actions, example, summary};
 use crate::engine::MutantOutcome;
 use crate::project::Project;
 
@@ -21,7 +21,9 @@ pub enum Verb {
     ChooseAction,
     ShowMutant,
     GoToKiller,
+    AddExample,
     Skip,
+    TestKills,
     CheckAgain,
     AnalyseFile,
     AnalyseProject,
@@ -41,11 +43,13 @@ pub struct Target {
 }
 
 impl Verb {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 10] = [
         Self::ChooseAction,
         Self::ShowMutant,
         Self::GoToKiller,
+        Self::AddExample,
         Self::Skip,
+        Self::TestKills,
         Self::CheckAgain,
         Self::AnalyseFile,
         Self::AnalyseProject,
@@ -101,7 +105,14 @@ impl State {
             Verb::GoToKiller => {
                 self.with_mutant(&target, |definition, mutant| self.go_to_killer(definition, mutant))??
             }
+            Verb::AddExample => {
+                let edit = self.with_mutant(&target, |definition, mutant| {
+                    example::insertion(definition, mutant).map(|edit| self.in_file(definition, edit))
+                })?;
+                self.apply(edit.ok_or_else(outdated)?)
+            }
             Verb::Skip => self.skip(target)?,
+            Verb::TestKills => self.test_kills(&target)?,
             Verb::CheckAgain => self.check_again(&target)?,
             Verb::AnalyseFile => self.analyse_file(&target)?,
             Verb::AnalyseProject => self.analyse_projects(&target)?,
@@ -155,6 +166,15 @@ impl State {
         let names = definitions.iter().map(|definition| definition.name.clone());
         let names = names.filter(|name| target.definition.as_ref().is_none_or(|meant| meant == name));
         session.check_again.extend(names.map(|name| (path.clone(), name)));
+        self.put_first(&root.join(path));
+        self.analyse(&root);
+        Ok(())
+    }
+
+    fn test_kills(&mut self, target: &Target) -> Result<()> {
+        let (root, path) = target.file()?;
+        let name = self.with_definition(target, |definition| definition.outcome.name.clone())?;
+        self.session(&root).questioned.push((path.clone(), name));
         self.put_first(&root.join(path));
         self.analyse(&root);
         Ok(())

@@ -5,11 +5,15 @@ use tower_lsp_server::ls_types::{Diagnostic, DiagnosticSeverity, NumberOrString,
 use super::extensions::NAME;
 use super::view::{DefinitionView, FileView};
 use crate::engine::{MutantOutcome, Verdict};
+use crate::explain::Difference;
 use crate::report::wording::{self, count};
 
 pub fn of(file: &FileView) -> Vec<Diagnostic> {
     let cap = file.settings.warnings_per_definition;
-    let warnings = |definition| unspecified(&definition).into_iter().chain(underspecified(&definition, cap)).take(cap);
+    let warnings = |definition| {
+        let live = unspecified(&definition).into_iter().chain(underspecified(&definition, cap));
+        live.chain(brittle(&definition)).take(cap)
+    };
     file.definitions().flat_map(warnings).chain(super::conjectures::diagnostics(file)).collect()
 }
 
@@ -25,7 +29,9 @@ fn unspecified(definition: &DefinitionView) -> Option<Diagnostic> {
 /// One warning for each of the first `cap` spots. The last one counts the mutants that were left out.
 fn underspecified(definition: &DefinitionView, cap: usize) -> Vec<Diagnostic> {
     let live: Vec<_> = definition.live_mutants().filter(|mutant| mutant.verdict != Verdict::Unspecified).collect();
-    let mut spots = live.chunk_by(|one, next| one.span == next.span);
+    let mut spots: Vec<_> = live.chunk_by(|one, next| one.span == next.span).collect();
+    spots.sort_by_key(|spot| is_doubtful(spot));
+    let mut spots = spots.into_iter();
     let mut warnings: Vec<_> = spots.by_ref().take(cap).map(|spot| at_spot(definition, spot)).collect();
     if let (Some(last), left_out @ 1..) = (warnings.last_mut(), spots.flatten().count()) {
         let more = count(left_out, "more live mutant");
@@ -38,8 +44,31 @@ fn underspecified(definition: &DefinitionView, cap: usize) -> Vec<Diagnostic> {
 fn at_spot(definition: &DefinitionView, mutants: &[&MutantOutcome]) -> Diagnostic {
     let (source, first) = (definition.source(), mutants[0]);
     let others = mutants[1..].iter().map(|mutant| format!(", or if {}", wording::change(source, mutant)));
-    let message = wording::describe(source, first) + &others.collect::<String>();
-    warning(definition.range(&first.span), first.operator.code(), message)
+    let mut message = wording::describe(source, first) + &others.collect::<String>();
+    // Why there is no witness is for the hover.
+    let has_finding = |mutant: &&&MutantOutcome| !matches!(mutant.explanation.difference, Some(Difference::Unknown(_)));
+    for mutant in mutants.iter().filter(has_finding) {
+        let which = if mutants.len() > 1 { format!("if {}: ", wording::change(source, mutant)) } else { String::new() };
+        message.extend(wording::plain_explanation(mutant).iter().map(|finding| format!("\n{which}{finding}")));
+    }
+    let mut diagnostic = warning(definition.range(&first.span), first.operator.code(), message);
+    if is_doubtful(mutants) {
+        diagnostic.severity = Some(DiagnosticSeverity::INFORMATION);
+    }
+    diagnostic
+}
+
+/// Those of mutants that do not mean the same as the original.
+fn brittle(definition: &DefinitionView) -> Vec<Diagnostic> {
+    let is_equivalent =
+        |mutant: &MutantOutcome| matches!(mutant.explanation.difference, Some(Difference::Equivalent(_)));
+    let mutants = definition.mutants().into_iter().filter(|mutant| mutant.is_brittle() && !is_equivalent(mutant));
+    let code = Some(NumberOrString::String("brittle".into()));
+    mutants.map(|mutant| Diagnostic { code: code.clone(), ..at_spot(definition, &[mutant]) }).collect()
+}
+
+fn is_doubtful(spot: &[&MutantOutcome]) -> bool {
+    spot.iter().all(|mutant| mutant.is_doubtful())
 }
 
 pub fn warning(range: Range, code: &str, message: String) -> Diagnostic {

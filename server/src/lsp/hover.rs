@@ -52,19 +52,27 @@ fn overview(definition: &DefinitionView, markup: Markup) -> Vec<String> {
 
 /// A live mutant's warning already says what it is in words.
 fn detail(definition: &DefinitionView, mutant: &MutantOutcome, markup: Markup) -> String {
-    if mutant.verdict.is_live() {
+    let subject = if mutant.verdict.is_live() {
         markup.block("diff", &wording::diff(definition.source(), mutant))
     } else {
         format!("Mutant {}", fate(definition, mutant, markup))
-    }
+    };
+    let findings = wording::explanation(mutant, &|text| markup.code(text));
+    let fix = mutant.explanation.fix.as_ref();
+    let fix = fix.map(|fix| format!("the quick fix adds {}; {}", markup.code(fix.sentence()), wording::FIX_CAVEAT));
+    [subject].into_iter().chain(findings).chain(fix).collect::<Vec<_>>().join("\n\n")
 }
 
 fn fate(definition: &DefinitionView, mutant: &MutantOutcome, markup: Markup) -> String {
     let fate = match &mutant.verdict {
         Verdict::Pending => "is not checked yet".to_owned(),
+        Verdict::Killed(killer) if mutant.is_brittle() => {
+            format!("only breaks the script of {}", markup.code(&killer.name))
+        }
         Verdict::Killed(killer) => format!("is killed by {}", markup.code(&killer.name)),
         Verdict::Timeout(killer) => format!("makes {} run out of time", markup.code(&killer.name)),
         Verdict::Underspecified | Verdict::Unspecified => format!("is {}", markup.strong("live")),
+        Verdict::Equivalent => "is equivalent".to_owned(),
         Verdict::Invalid(_) => "is invalid".to_owned(),
         Verdict::Skipped(reason) if reason.is_empty() => "is skipped".to_owned(),
         Verdict::Skipped(reason) => format!("is skipped: {}", markup.code(reason)),
@@ -74,9 +82,10 @@ fn fate(definition: &DefinitionView, mutant: &MutantOutcome, markup: Markup) -> 
     format!("{from} → {to} {fate}")
 }
 
-/// Invalid mutants say nothing about the specification.
+/// Invalid and equivalent mutants say nothing about the specification.
 fn shown_mutants<'a>(definition: &DefinitionView<'a>) -> Vec<&'a MutantOutcome> {
-    definition.mutants().into_iter().filter(|mutant| !matches!(mutant.verdict, Verdict::Invalid(_))).collect()
+    let is_shown = |mutant: &&MutantOutcome| !matches!(mutant.verdict, Verdict::Invalid(_) | Verdict::Equivalent);
+    definition.mutants().into_iter().filter(is_shown).collect()
 }
 
 impl Markup {

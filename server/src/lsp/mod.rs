@@ -8,6 +8,7 @@ mod conjectures;
 mod diagnostics;
 mod dialect;
 mod documents;
+mod example;
 mod extensions;
 mod framing;
 mod hover;

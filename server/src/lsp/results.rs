@@ -45,6 +45,11 @@ impl FileResults {
         put(&mut self.shown.definitions, definition, fill_gaps)
     }
 
+    pub fn explain(&mut self, definition: DefinitionOutcome) -> bool {
+        put(&mut self.latest.definitions, definition.clone(), |_, _| {});
+        put(&mut self.shown.definitions, definition, |_, _| {})
+    }
+
     /// Takes a run's last word.
     pub fn settle(&mut self, outcome: FileOutcome) -> bool {
         self.latest = outcome.clone();
@@ -71,7 +76,11 @@ impl FileResults {
         let mut moved = old.clone();
         shift(&mut moved.span);
         shift(&mut moved.name_span);
-        moved.mutants.iter_mut().for_each(|mutant| shift(&mut mutant.span));
+        for mutant in &mut moved.mutants {
+            shift(&mut mutant.span);
+            // It was checked in another text.
+            mutant.explanation.fix = None;
+        }
         Some(moved)
     }
 }
@@ -96,9 +105,11 @@ fn put(
 }
 
 fn fill_gaps(new: &mut DefinitionOutcome, old: &DefinitionOutcome) {
-    for mutant in new.mutants.iter_mut().filter(|mutant| mutant.verdict == Verdict::Pending) {
-        if let Some(known) = old.mutants.iter().find(|known| known.id == mutant.id) {
-            mutant.verdict = known.verdict.clone();
+    for mutant in &mut new.mutants {
+        let Some(known) = old.mutants.iter().find(|known| known.id == mutant.id) else { continue };
+        let awaits_proof = mutant.verdict.is_live() && known.verdict == Verdict::Equivalent;
+        if mutant.verdict == Verdict::Pending || mutant.verdict == known.verdict || awaits_proof {
+            (mutant.verdict, mutant.explanation) = (known.verdict.clone(), known.explanation.clone());
         }
     }
 }

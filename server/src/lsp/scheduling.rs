@@ -53,8 +53,8 @@ impl State {
             let cancel = Cancel::default();
             session.run = Some(Run { number, cancel: cancel.clone(), progress });
             let whole_project = matches!(session.kept, Kept::Project);
-            let check_again = session.check_again.clone();
-            session.worker.submit(Job { number, cancel, overrides, files, whole_project, check_again });
+            let (check_again, questioned) = (session.check_again.clone(), session.questioned.clone());
+            session.worker.submit(Job { number, cancel, overrides, files, whole_project, check_again, questioned });
         }
         self.announce_status();
     }
@@ -111,6 +111,11 @@ impl State {
                 }
                 if let Some(uri) = self.uri_of(&root.join(path)).filter(|_| self.editor.additions.checked) {
                     self.outbox.checked.push(CheckedParams { uri, definition, checked, pending });
+                }
+            }
+            Report::Event(Event::Explained { path, outcome }) => {
+                if session.results.get_mut(&path).is_some_and(|results| results.explain(outcome)) {
+                    self.outbox.mark_stale(root.join(&path));
                 }
             }
             Report::Conjectures(news) => self.take_conjectures(root, news),

@@ -22,6 +22,8 @@ pub struct Session {
     pub kept: Kept,
     /// Stays until a run has finished, so that a save does not undo the request.
     pub check_again: Vec<(PathBuf, String)>,
+    /// The definitions whose kills are tested, from the request on.
+    pub questioned: Vec<(PathBuf, String)>,
     pub run: Option<Run>,
     pub results: BTreeMap<PathBuf, FileResults>,
     pub conjectures: Vec<Tested>,
@@ -52,6 +54,7 @@ impl Session {
             settings: Settings::default(),
             kept: Kept::Files(BTreeSet::new()),
             check_again: Vec::new(),
+            questioned: Vec::new(),
             run: None,
             results: BTreeMap::new(),
             conjectures: Vec::new(),
@@ -82,6 +85,7 @@ impl Session {
     pub fn give_up(&mut self) {
         self.run = None;
         self.check_again.clear();
+        self.questioned.clear();
         self.results.values_mut().for_each(FileResults::drop_outdated);
         let finished = self.results.iter().filter(|(path, results)| self.kept.contains(path) && results.is_complete());
         self.kept = Kept::Files(finished.map(|(path, _)| path.clone()).collect());

@@ -18,10 +18,9 @@ const PLACEHOLDER: &str = "(say why)";
 impl State {
     /// Skips the target's operator on its line, or without a mutant the whole definition.
     pub fn skip(&self, target: Target) -> Result<()> {
-        let client = self.client.clone();
         if target.reason.is_none() && self.editor.additions.ask_reason {
             let question = AskReasonParams { prompt: "Why are these mutants to be skipped?".into() };
-            let handle = self.handle.clone();
+            let (client, handle) = (self.client.clone(), self.handle.clone());
             tokio::spawn(async move {
                 if let Ok(reason @ Some(_)) = client.send_request::<AskReason>(question).await {
                     handle.tell(|state| {
@@ -35,11 +34,16 @@ impl State {
             let mutant = target.mutant.as_ref().and_then(|id| definition.mutant(id));
             self.in_file(definition, insertion(definition, mutant, target.reason.as_deref().unwrap_or_default()))
         })?;
-        tokio::spawn(async move { client.apply_edit(edit).await });
+        self.apply(edit);
         Ok(())
     }
 
-    fn in_file(&self, definition: &DefinitionView, edit: TextEdit) -> WorkspaceEdit {
+    pub fn apply(&self, edit: WorkspaceEdit) {
+        let client = self.client.clone();
+        tokio::spawn(async move { client.apply_edit(edit).await });
+    }
+
+    pub fn in_file(&self, definition: &DefinitionView, edit: TextEdit) -> WorkspaceEdit {
         let (uri, version) = (definition.file.uri.clone(), definition.file.version);
         if !self.editor.takes_versioned_edits {
             return WorkspaceEdit::new([(uri, vec![edit])].into());

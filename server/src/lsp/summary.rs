@@ -34,7 +34,9 @@ pub fn of_definition(definition: &DefinitionView) -> String {
         .filter(|(number, ..)| *number > 0)
         .map(|(number, noun, state)| format!("{} {state}", count(number, noun)));
     let score = (score.total() > 0 || !is_explained).then(|| of_score(score));
-    Vec::from_iter(score.into_iter().chain(remarks)).join(", ")
+    let strict =
+        Score::strict(&outcome.mutants).map(|strict| format!("strictly {} of {}", strict.detected, strict.total()));
+    Vec::from_iter(score.into_iter().chain(strict).chain(remarks)).join(", ")
 }
 
 pub fn results(file: &FileView) -> Vec<DefinitionResult> {

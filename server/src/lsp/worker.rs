@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::configuration::Configuration;
 use super::conjectures;
 use super::watch::Watch;
-use crate::engine::{Analysis, Audience, Engine, Event, Request};
+use crate::engine::{Analysis, Audience, Engine, Event, Questioned, Request};
 use crate::error::{Error, Result};
 use crate::process::Cancel;
 use crate::project::{FileRole, Project, Settings};
@@ -36,6 +36,7 @@ pub struct Job {
     /// Whether every other file follows them.
     pub whole_project: bool,
     pub check_again: Vec<(PathBuf, String)>,
+    pub questioned: Vec<(PathBuf, String)>,
 }
 
 pub enum Report {
@@ -133,7 +134,8 @@ impl Workshop {
             stranger: job.files.first().filter(is_stranger).cloned(),
         });
         let files = files_to_mutate(job, &project, &settings);
-        let request = Request { settings, files, check_again: job.check_again.clone(), ..Request::default() };
+        let (check_again, kills) = (job.check_again.clone(), Questioned::Of(job.questioned.clone()));
+        let request = Request { settings, files, check_again, kills, ..Request::default() };
         let analysis = engine.analyse(&project, &request, &job.cancel, &|event| report(Report::Event(event)))?;
         conjectures::test(engine, &project, &request, &job.cancel, &|news| report(Report::Conjectures(news)))?;
         Ok(analysis)

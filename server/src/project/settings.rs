@@ -35,8 +35,11 @@ pub struct Settings {
     /// Do not mutate the definitions whose names these globs match, with or without their modules.
     #[schemars(with = "Vec<String>")]
     pub exclude_definitions: Patterns,
-    /// With `false`, only verdicts are worked out. Nothing else is yet, so it has no effect.
+    /// With `false`, only verdicts are worked out: no witnesses, proofs of equivalence or fixes.
     pub explain: bool,
+    /// Seconds that a command-line run may spend on explanations even if its verdicts took less.
+    #[schemars(range(min = 0, max = 1_000_000))]
+    pub explain_time: u64,
     /// Coq processes at work at once. By default every core, and in an editor all but one.
     #[schemars(range(min = 1, max = 4096))]
     pub jobs: Option<usize>,
@@ -70,6 +73,7 @@ impl Default for Settings {
             include_definitions: Patterns::default(),
             exclude_definitions: Patterns::default(),
             explain: true,
+            explain_time: 30,
             jobs: None,
             memory: 4096,
             timeout: 10.0,

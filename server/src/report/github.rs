@@ -11,13 +11,15 @@ pub fn write(report: &Report) -> String {
         let columns = format!(",col={},endColumn={}", start.column, start.column.max(end.column - 1));
         let columns = if start.line == end.line { &columns } else { "" };
         let title = format!("Live mutant of {} ({})", entry.definition.name, entry.mutant.operator.code());
+        let level = if entry.mutant.is_doubtful() { "notice" } else { "warning" };
+        let fix = entry.fix().map(|(offer, example)| format!("{offer}\n{example}")).unwrap_or_default();
         text += &format!(
-            "::warning file={},line={},endLine={}{columns},title={}::{}\n",
+            "::{level} file={},line={},endLine={}{columns},title={}::{}\n",
             property(&report.path_in_repository(entry.file)),
             start.line,
             end.line,
             property(&title),
-            message(format!("{}\n{}", entry.description(), entry.diff()).trim_end()),
+            message(format!("{}\n{}{fix}", entry.full_description(), entry.diff()).trim_end()),
         );
     }
     for remark in report.remarks() {

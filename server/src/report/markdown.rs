@@ -4,8 +4,8 @@ use super::summary::{COLUMNS, Table};
 use super::wording::{self, printable};
 use super::{Entry, Report};
 
-/// In bytes. Three short sections and a long one fit in a comment on GitHub, which takes 65,536 characters.
-const SHORT_SECTION: usize = 8_000;
+/// In bytes. Four short sections and a long one fit in a comment on GitHub, which takes 65,536 characters.
+const SHORT_SECTION: usize = 6_000;
 const LONG_SECTION: usize = 40_000;
 
 pub fn write(report: &Report) -> String {
@@ -14,6 +14,7 @@ pub fn write(report: &Report) -> String {
         report.remarks().into_iter().map(|remark| format!("- {} {}\n", code(&remark.place()), code(&remark.text)));
     text += &section("### Not checked\n\n", remarks, SHORT_SECTION);
     text += &section("### Live mutants\n", report.live().map(mutant), LONG_SECTION);
+    text += &section("### Brittle kills\n", report.brittle().map(mutant), SHORT_SECTION);
     text + &report.tables().iter().map(table).collect::<String>()
 }
 
@@ -31,11 +32,19 @@ pub fn fence(text: &str, least: usize) -> String {
 
 fn mutant(entry: Entry) -> String {
     let diff: String = entry.diff().lines().map(|line| printable(line) + "\n").collect();
-    let fence = fence(&diff, 3);
+    let findings = wording::explanation(entry.mutant, &code).into_iter().map(|finding| format!("- {finding}\n"));
+    let fix = entry.fix().map(|(offer, example)| format!("- {offer}\n\n{}", block("coq", &(example + "\n"))));
+    let explanation: String = findings.chain(fix).collect();
+    let gap = if explanation.is_empty() { "" } else { "\n" };
     let (operator, verdict) = (entry.mutant.operator, wording::word(&entry.mutant.verdict));
     let [name, place, id] = [&entry.definition.name, &entry.place(), &entry.mutant.id].map(|text| code(text));
     let change = format!("{} ({}, {id})", operator.summary(), operator.code());
-    format!("\n{name} is {verdict} at {place}: {change}\n\n{fence}diff\n{diff}{fence}\n")
+    format!("\n{name} is {verdict} at {place}: {change}\n\n{}{gap}{explanation}", block("diff", &diff))
+}
+
+fn block(language: &str, lines: &str) -> String {
+    let fence = fence(lines, 3);
+    format!("{fence}{language}\n{lines}{fence}\n")
 }
 
 fn table(table: &Table) -> String {

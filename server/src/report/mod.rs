@@ -93,8 +93,15 @@ impl Report {
         self.analysis.files.iter().flat_map(Entry::all_in)
     }
 
+    /// Those that may be equivalent come last.
     fn live(&self) -> impl Iterator<Item = Entry<'_>> {
-        self.entries().filter(|entry| entry.mutant.verdict.is_live())
+        let mut live: Vec<_> = self.entries().filter(|entry| entry.mutant.verdict.is_live()).collect();
+        live.sort_by_key(|entry| entry.mutant.is_doubtful());
+        live.into_iter()
+    }
+
+    fn brittle(&self) -> impl Iterator<Item = Entry<'_>> {
+        self.entries().filter(|entry| entry.mutant.is_brittle())
     }
 
     fn path_in_repository(&self, file: &FileOutcome) -> String {
@@ -125,6 +132,19 @@ impl<'a> Entry<'a> {
 
     fn description(&self) -> String {
         wording::describe(&self.file.source, self.mutant)
+    }
+
+    /// The description, then a line for each thing that explains it.
+    fn full_description(&self) -> String {
+        [vec![self.description()], wording::plain_explanation(self.mutant)].concat().join("\n")
+    }
+
+    /// The words that introduce the fix, and its lines.
+    fn fix(&self) -> Option<(String, String)> {
+        let fix = self.mutant.explanation.fix.as_ref()?;
+        let line = self.file.source.line(fix.offset.saturating_sub(1));
+        let lines: Vec<_> = fix.text.trim().lines().map(|line| wording::printable(line.trim())).collect();
+        Some((format!("this example after line {line} kills it; {}", wording::FIX_CAVEAT), lines.join("\n")))
     }
 
     fn diff(&self) -> String {

@@ -5,14 +5,16 @@ use serde_json::{Value, json};
 
 use super::{Report, wording};
 use crate::engine::FileOutcome;
+use crate::syntax::Position;
 
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 pub fn write(report: &Report) -> String {
-    let location = |file: &FileOutcome, region: Value| {
+    let artifact = |file: &FileOutcome| {
         let uri = utf8_percent_encode(&report.path_in_repository(file), ESCAPED_IN_PATHS).to_string();
-        json!([{ "physicalLocation": { "artifactLocation": { "uri": uri, "uriBaseId": "%SRCROOT%" }, "region": region } }])
+        json!({ "uri": uri, "uriBaseId": "%SRCROOT%" })
     };
+    let location = |file: &FileOutcome, region: Value| json!([{ "physicalLocation": { "artifactLocation": artifact(file), "region": region } }]);
     let rules = report.scope.operators.iter().map(|operator| {
         json!({
             "id": operator.code(),
@@ -24,14 +26,22 @@ pub fn write(report: &Report) -> String {
         let (start, end) = (entry.start(), entry.end());
         let region =
             json!({ "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column });
-        json!({
+        let mut result = json!({
             "ruleId": entry.mutant.operator.code(),
-            "level": "warning",
-            "message": message(&format!("In `{}`, {}", entry.definition.name, entry.description())),
+            "level": if entry.mutant.is_doubtful() { "note" } else { "warning" },
+            "message": message(&format!("In `{}`, {}", entry.definition.name, entry.full_description())),
             "locations": location(entry.file, region),
             "partialFingerprints": { "mutantId/v1": entry.mutant.id },
             "properties": { "verdict": wording::word(&entry.mutant.verdict), "replacement": entry.mutant.replacement },
-        })
+        });
+        if let (Some(fix), Some((offer, _))) = (&entry.mutant.explanation.fix, entry.fix()) {
+            let Position { line, column } = entry.file.source.position(fix.offset);
+            let region = json!({ "startLine": line, "startColumn": column, "endLine": line, "endColumn": column });
+            let insertion = json!({ "deletedRegion": region, "insertedContent": { "text": fix.text } });
+            let change = json!({ "artifactLocation": artifact(entry.file), "replacements": [insertion] });
+            result["fixes"] = json!([{ "description": message(&offer), "artifactChanges": [change] }]);
+        }
+        result
     });
     let notifications = report.remarks().into_iter().map(|remark| {
         let locations = location(remark.file, json!({ "startLine": remark.line }));

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{Report, wording};
-use crate::engine::{FileOutcome, MutantOutcome, Score, Verdict};
+use crate::engine::{FileOutcome, Kill, MutantOutcome, Score, Verdict};
+use crate::explain::Difference;
 
 /// The columns of a table of scores, after the name.
 pub const COLUMNS: [&str; 5] = ["killed", "timeout", "live", "left out", "score"];
@@ -47,9 +48,18 @@ impl Report {
             0 => format!("{shard}no score ({counts})"),
             total => {
                 let mutants = wording::count(total, "mutant");
-                format!("{shard}score {}: {} of {mutants} detected ({counts})", percent(score), score.detected)
+                let strict = self.strict_score().unwrap_or_default();
+                format!("{shard}score {}: {} of {mutants} detected ({counts}){strict}", percent(score), score.detected)
             }
         }
+    }
+
+    fn strict_score(&self) -> Option<String> {
+        let score = percent(Score::strict(self.analysis.mutants())?);
+        let kills = || self.analysis.mutants().filter_map(|mutant| mutant.explanation.kill.as_ref());
+        let (refuted, brittle) = (kills().filter(|it| matches!(it, Kill::Refuted(_))).count(), self.brittle().count());
+        let unknown = kills().count() - refuted - brittle;
+        Some(format!("; strict score {score} (kills: {refuted} refuted, {brittle} brittle, {unknown} unknown)"))
     }
 
     pub fn remarks(&self) -> Vec<Remark<'_>> {
@@ -60,6 +70,14 @@ impl Report {
             };
             if let Some(cause) = &file.blocked {
                 say(0, format!("this file was not analysed: {cause}"));
+            }
+            let postponed = file.mutants().filter(|it| it.explanation.difference == Some(Difference::Postponed));
+            if let postponed @ [first, ..] = &postponed.collect::<Vec<_>>()[..] {
+                let mutants = wording::count(postponed.len(), "live mutant");
+                say(
+                    first.span.start,
+                    format!("no time was left to explain {mutants}: run again, or raise `explain_time`"),
+                );
             }
             for definition in &file.definitions {
                 if let Some(cause) = &definition.not_analysed {

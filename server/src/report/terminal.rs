@@ -7,9 +7,9 @@ use super::wording::{self, printable};
 use super::{Entry, Report};
 use crate::engine::Verdict;
 
-/// Each live mutant, the tables, and the score.
+/// Each live mutant and brittle kill, the tables, and the score.
 pub fn report(report: &Report, colour: bool) -> String {
-    let mutants = report.live().map(|entry| mutant(entry, colour));
+    let mutants = report.live().chain(report.brittle()).map(|entry| mutant(entry, colour));
     let parts: Vec<_> = mutants.chain(report.tables().iter().map(table)).chain([report.headline() + "\n"]).collect();
     parts.join("\n")
 }
@@ -38,6 +38,7 @@ pub fn mutant(entry: Entry, colour: bool) -> String {
 
     let level = match &mutant.verdict {
         verdict if verdict.is_live() => Level::WARNING.with_name("live"),
+        _ if mutant.is_brittle() => Level::WARNING.with_name("brittle"),
         Verdict::Error(_) => Level::ERROR,
         verdict => Level::NOTE.with_name(wording::word(verdict)),
     };
@@ -50,7 +51,9 @@ pub fn mutant(entry: Entry, colour: bool) -> String {
         .with_name(format!("mutant {}", printable(&mutant.id)))
         .secondary_title(mutant.operator.summary())
         .element(Snippet::source(&text).line_start(first_line).path(&path).patch(patch));
-    let groups: [Group; 2] = [site, change.elements(notes(entry).into_iter().map(|note| Level::NOTE.message(note)))];
+    let fix = entry.fix().map(|(offer, example)| Level::HELP.message(format!("{offer}\n{example}")));
+    let notes = notes(entry).into_iter().map(|note| Level::NOTE.message(note));
+    let groups: [Group; 2] = [site, change.elements(notes.chain(fix))];
     let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
     renderer.render(&groups) + "\n"
 }
@@ -63,7 +66,7 @@ fn notes(Entry { definition, mutant, .. }: Entry) -> Vec<String> {
     let uncounted = (mutant.verdict.is_live() && definition.proofs_not_counted > 0).then(|| {
         format!("not counted: {} of it, admitted or failing", wording::count(definition.proofs_not_counted, "proof"))
     });
-    let notes = [killer, reason, uncounted].into_iter().flatten();
+    let notes = [killer, reason, uncounted].into_iter().flatten().chain(wording::plain_explanation(mutant));
     notes.map(|note| note.lines().map(printable).collect::<Vec<_>>().join("\n")).collect()
 }
 

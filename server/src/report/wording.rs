@@ -2,11 +2,16 @@
 
 use similar::TextDiff;
 
-use crate::engine::{MutantOutcome, Verdict};
+use crate::engine::{Kill, MutantOutcome, Refutation, Verdict};
+use crate::explain::{Difference, Witness};
 use crate::syntax::{Source, Span};
+use crate::testing::cases;
 
 /// Longer code is not quoted in a sentence.
 const LONGEST_QUOTE: usize = 40;
+
+/// Goes with every offer of a fix.
+pub const FIX_CAVEAT: &str = "it records today's behaviour, which you should check, and a general lemma is stronger";
 
 /// Such as "every proof still passes if this `false` is `true`". Backticks come in pairs, around code.
 pub fn describe(source: &Source, mutant: &MutantOutcome) -> String {
@@ -17,10 +22,46 @@ pub fn describe(source: &Source, mutant: &MutantOutcome) -> String {
         Verdict::Timeout(killer) => format!("`{}` runs out of time if {change}", killer.name),
         Verdict::Underspecified => format!("every proof still passes if {change}"),
         Verdict::Unspecified => format!("no lemma depends on this definition, so nothing fails if {change}"),
+        Verdict::Equivalent => format!("the definition means the same if {change}"),
         Verdict::Invalid(_) => format!("Coq rejects the definition if {change}"),
         Verdict::Skipped(_) => format!("not checked whether a proof fails if {change}"),
         Verdict::Error(_) => format!("Coq gave no answer on what happens if {change}"),
     }
+}
+
+/// What was worked out after the verdict, a sentence for each finding. `code` marks up the user's text.
+pub fn explanation(mutant: &MutantOutcome, code: &dyn Fn(&str) -> String) -> Vec<String> {
+    let refuted = |Refutation { counterexample, .. }: &Refutation| match counterexample.as_str() {
+        "" => "is false of the mutant".to_owned(),
+        values => format!("is false of the mutant for {}", code(values)),
+    };
+    let explanation = &mutant.explanation;
+    let kill = explanation.kill.iter().map(|kill| match kill {
+        Kill::Refuted(refutation) => format!("refuted: {} {}", code(&refutation.lemma), refuted(refutation)),
+        Kill::Brittle { statements } => {
+            format!("only the script broke: every dependent statement passed testing ({statements} in all)")
+        }
+        Kill::Unknown { reason } => format!("unknown whether a statement is false of the mutant: {}", code(reason)),
+    });
+    let difference = explanation.difference.iter().map(|difference| match difference {
+        Difference::Equivalent(method) => format!("Coq proved it equal to the original, by {method}"),
+        Difference::Witness(Witness { input, original, mutant }) => {
+            let on = if input.is_empty() { String::new() } else { format!("on {} ", code(input)) };
+            format!("{on}the definition gives {}, the mutant {}", code(original), code(mutant))
+        }
+        Difference::NoneFound(tried) => format!("no difference in {}, so it may be equivalent", cases(*tried, "")),
+        Difference::Unknown(reason) => format!("no witness could be looked for: {}", code(reason)),
+        Difference::Postponed => "there was no time to look for a witness".to_owned(),
+    });
+    let would_kill = explanation.would_kill.iter();
+    let would_kill = would_kill.map(|it| format!("{} would kill it once proved: it {}", code(&it.lemma), refuted(it)));
+    kill.chain(difference).chain(would_kill).collect()
+}
+
+/// The same in plain text.
+pub fn plain_explanation(mutant: &MutantOutcome) -> Vec<String> {
+    // A reason has code of its own.
+    explanation(mutant, &|text| if text.contains('`') { one_line(text) } else { format!("`{}`", one_line(text)) })
 }
 
 /// The verdict in a word.
@@ -31,6 +72,7 @@ pub fn word(verdict: &Verdict) -> &'static str {
         Verdict::Timeout(_) => "timeout",
         Verdict::Underspecified => "underspecified",
         Verdict::Unspecified => "unspecified",
+        Verdict::Equivalent => "equivalent",
         Verdict::Invalid(_) => "invalid",
         Verdict::Skipped(_) => "skipped",
         Verdict::Error(_) => "error",
@@ -41,6 +83,7 @@ pub fn word(verdict: &Verdict) -> &'static str {
 pub fn reason(verdict: &Verdict) -> Option<&str> {
     match verdict {
         Verdict::Pending | Verdict::Underspecified | Verdict::Unspecified => None,
+        Verdict::Equivalent => Some("equivalent: no proof could tell it from the original"),
         Verdict::Killed(killer) | Verdict::Timeout(killer) => Some(&killer.message),
         Verdict::Invalid(reason) | Verdict::Skipped(reason) | Verdict::Error(reason) => Some(reason),
     }

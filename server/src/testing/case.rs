@@ -6,11 +6,13 @@ use super::library::LIB;
 use super::plan::{Plan, RESULTS, Role, SPACE};
 use super::session::{PREPARATION, Said, Session, Step, Stop};
 use super::statement::STATEMENT;
-use super::{Binding, Counterexample};
+use super::{Binding, Call, Counterexample};
 use crate::prover::Failure;
 
 const SHRINKING_TIME: Duration = Duration::from_secs(3);
 const TACTIC_TIME: Duration = Duration::from_secs(2);
+/// Stands for a decision procedure in a call, if it is loaded.
+const DECIDER: &str = "PeanoNat.Nat.eq_dec";
 const REFUTATION: &str = "rocq_mutants_refutation";
 
 pub struct Case<'a> {
@@ -36,7 +38,11 @@ impl<'a> Case<'a> {
         let proof = format!("ltac:({LIB}.refute {SPACE} {})", self.path);
         let sentence = format!("Definition {REFUTATION} : {LIB}.refutation {STATEMENT} := {proof}.");
         match session.send_within(sentence, time + PREPARATION)? {
-            Ok(_) => self.describe(session),
+            Ok(_) => {
+                let described = self.describe(session)?;
+                let call = if described.results.is_some() { self.call(session)? } else { None };
+                Ok(Counterexample { call, ..described })
+            }
             Err(failure) => Err(Stop::Untestable(format!("a case failed, but Coq does not confirm it: {failure}"))),
         }
     }
@@ -75,8 +81,20 @@ impl<'a> Case<'a> {
         Ok(Counterexample {
             bindings: bindings.collect(),
             results: value(0).zip(value(1)),
+            call: None,
             is_smallest: false,
             cases: 1,
+        })
+    }
+
+    fn call(&self, session: &mut Session) -> Step<Option<Call>> {
+        let decider = if session.send(format!("Check {DECIDER}."))?.is_ok() { DECIDER } else { &format!("{LIB}.Stop") };
+        let tactic = format!("{LIB}.say_call {STATEMENT} {SPACE} {} {decider}", self.path);
+        let print = |session: &mut Session| session.ask(&tactic, TACTIC_TIME).map(|said| said.ok()?.first("call"));
+        session.aside(|session| {
+            let Some(shown) = print(session)? else { return Ok(None) };
+            session.require("Set Printing All.")?;
+            Ok(print(session)?.map(|explicit| Call { shown, explicit }))
         })
     }
 }

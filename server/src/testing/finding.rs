@@ -21,10 +21,19 @@ pub struct Counterexample {
     pub bindings: Vec<Binding>,
     /// Both results, when two terms were compared.
     pub results: Option<(String, String)>,
+    /// The first of those terms applied to the values, unless one of them cannot be written briefly.
+    pub call: Option<Call>,
     /// Every smaller case passed. Otherwise it was found at random and shrunk, or smaller cases were undecided.
     pub is_smallest: bool,
     /// The cases that met the premises, this one included.
     pub cases: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Call {
+    pub shown: String,
+    /// Without notations or implicit arguments.
+    pub explicit: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -95,10 +104,10 @@ impl fmt::Display for Evidence {
     }
 }
 
-pub(super) fn listed(bindings: &[Binding]) -> String {
+pub(crate) fn listed(bindings: &[Binding]) -> String {
     bindings.iter().map(|Binding { name, value }| format!("{name} := {value}")).collect::<Vec<_>>().join(", ")
 }
 
-pub(super) fn cases(count: u64, kind: &str) -> String {
+pub(crate) fn cases(count: u64, kind: &str) -> String {
     format!("{} {kind}case{}", HumanCount(count), if count == 1 { "" } else { "s" })
 }

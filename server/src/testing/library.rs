@@ -9,15 +9,16 @@ use crate::process::{Cancel, Finished, Launcher, Priority};
 use crate::prover::{Tool, Toolchain};
 
 /// Its full name. Nothing is imported from it, so it hides none of the user's names.
-pub(super) const LIB: &str = "RocqMutants.Testing";
+pub(crate) const LIB: &str = "RocqMutants.Testing";
 const ROOT: &str = "RocqMutants";
-/// One library loads faster than five.
+/// One library loads faster than six.
 const SOURCE: &str = concat!(
     include_str!("coq/Search.v"),
     include_str!("coq/Generators.v"),
     include_str!("coq/Decisions.v"),
     include_str!("coq/Derive.v"),
     include_str!("coq/Plan.v"),
+    include_str!("coq/Compare.v"),
 );
 
 #[derive(Clone, Debug)]

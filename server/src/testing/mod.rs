@@ -23,13 +23,16 @@ use crate::error::Result;
 use crate::process::Cancel;
 use crate::prover::Repl;
 pub use directives::{Directives, Generator, fragment};
-pub use finding::{Binding, Counterexample, Evidence, Finding};
+pub use finding::{Binding, Call, Counterexample, Evidence, Finding};
+pub(crate) use finding::{cases, listed};
+pub(crate) use lemmas::assumptions;
+pub(crate) use library::LIB;
 pub use library::Library;
 use plan::Plan;
 pub use quickchick::find_quickchick;
 use search::Search;
-use session::{Session, Step, Stop};
-use statement::{Hypotheses, Subject};
+pub(crate) use session::{Session, Step, Stop};
+pub(crate) use statement::{Hypotheses, STATEMENT, Subject, prepare, state};
 
 /// How much to spend on one statement. Memory is bounded by the REPL's own limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -95,7 +98,13 @@ impl Tester<'_> {
     /// Looks for the smallest input on which two Coq terms of one type differ, and gives both results.
     /// Propositions differ when one holds and the other does not.
     pub fn first_difference(&mut self, left: &str, right: &str) -> Result<Finding> {
-        self.test(&Subject::Agreement { left, right }, &Directives::default())
+        let budget = self.budget;
+        let finding = self.session(|session| {
+            state(session, &Subject::Agreement { left, right }, Hypotheses::Mentioned)?;
+            let plan = Plan::build(session, &Directives::default(), &budget)?;
+            Search::new(session, &plan, budget).test()
+        })?;
+        Ok(finding.unwrap_or_else(|reason| Finding::Untestable { reason }))
     }
 
     pub fn count(&mut self, census: &Census) -> Result<Count> {
@@ -103,7 +112,7 @@ impl Tester<'_> {
         let directives = Directives { generators: generators.collect(), ..Directives::default() };
         let budget = Budget { size: census.sizes.iter().max().copied(), random: 0, ..self.budget };
         let counted = self.session(|session| {
-            statement::state(session, &Subject::Census(census), Hypotheses::All)?;
+            state(session, &Subject::Census(census), Hypotheses::All)?;
             let plan = Plan::build(session, &directives, &budget)?;
             Search::new(session, &plan, budget).count(&census.sizes)
         })?;
@@ -116,7 +125,7 @@ impl Tester<'_> {
         let mut attempt = |hypotheses| {
             let mut planned = false;
             let finding = self.session(|session| {
-                in_section = statement::state(session, subject, hypotheses)?;
+                in_section = state(session, subject, hypotheses)?;
                 let plan = Plan::build(session, directives, &budget)?;
                 planned = plan.is_exact;
                 Search::new(session, &plan, budget).test()
@@ -135,7 +144,11 @@ impl Tester<'_> {
         Ok(finding)
     }
 
-    fn session<T>(&mut self, work: impl FnOnce(&mut Session) -> Step<T>) -> Result<std::result::Result<T, String>> {
+    /// The inner error is why `work` could not go on.
+    pub(crate) fn session<T>(
+        &mut self,
+        work: impl FnOnce(&mut Session) -> Step<T>,
+    ) -> Result<std::result::Result<T, String>> {
         let start = self.repl.state();
         let result = work(&mut Session { repl: self.repl, cancel: self.cancel, assumed: None });
         // A REPL that cannot go back says so to its owner, through `is_alive`.

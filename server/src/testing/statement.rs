@@ -71,7 +71,8 @@ pub fn state(session: &mut Session, subject: &Subject, hypotheses: Hypotheses) -
     Ok(in_section)
 }
 
-fn prepare(session: &mut Session) -> Step<()> {
+/// Loads the library, with settings under which its answers can be read.
+pub fn prepare(session: &mut Session) -> Step<()> {
     for setting in SETTINGS {
         session.require(setting)?;
     }

@@ -1,5 +1,6 @@
 //! The mutation-testing report schema. Our additions are the run's `config` and each file's `definitions`.
 
+mod explanation;
 mod read;
 mod write;
 
@@ -12,6 +13,9 @@ use crate::engine::Shard;
 use crate::syntax::Position;
 pub use read::read;
 pub use write::write;
+
+/// Goes before a skip comment's reason if that starts like the reason of an equivalent mutant.
+const SKIPPED: &str = "skipped: ";
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -93,6 +97,8 @@ struct Mutant {
     status_reason: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     killed_by: Vec<String>,
+    #[serde(flatten)]
+    explanation: explanation::Fields,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

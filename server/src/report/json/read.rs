@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use line_index::{LineIndex, WideEncoding, WideLineCol};
 
-use super::{Document, File, Framework, Location, Mutant, Status, Test};
+use super::{Document, File, Framework, Location, Mutant, SKIPPED, Status, Test};
 use crate::engine::{Analysis, DefinitionOutcome, FileOutcome, Killer, MutantOutcome, Verdict, Work};
 use crate::report::{Report, Scope};
 use crate::syntax::{Position, Source, Span};
@@ -59,6 +59,7 @@ fn file(path: String, file: File, tests: &Tests) -> Result<FileOutcome, String> 
             verdict: verdict(&mutant, tests).ok_or_else(|| format!("mutant {} has no killer", mutant.id))?,
             operator: mutant.mutator_name.parse()?,
             span: span(mutant.location)?,
+            explanation: mutant.explanation.read(|start| Ok(span(Location { start, end: start })?.start))?,
             id: mutant.id,
             replacement: mutant.replacement,
         });
@@ -79,7 +80,11 @@ fn verdict(mutant: &Mutant, tests: &Tests) -> Option<Verdict> {
         Status::Survived => Verdict::Underspecified,
         Status::NoCoverage => Verdict::Unspecified,
         Status::CompileError => Verdict::Invalid(reason),
-        Status::Ignored => Verdict::Skipped(reason),
+        Status::Ignored if mutant.explanation.is_equivalent() => Verdict::Equivalent,
+        Status::Ignored => {
+            let written = reason.strip_prefix(SKIPPED).filter(|rest| rest.starts_with("equivalent"));
+            Verdict::Skipped(written.unwrap_or(&reason).to_owned())
+        }
         Status::RuntimeError => Verdict::Error(reason),
     })
 }

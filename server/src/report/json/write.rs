@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::explanation::Fields;
 use super::{
-    Config, Definition, Document, File, Framework, Location, Mutant, Status, Test, TestFile, Thresholds, Work,
+    Config, Definition, Document, File, Framework, Location, Mutant, SKIPPED, Status, Test, TestFile, Thresholds, Work,
 };
 use crate::engine::{FileOutcome, Killer, MutantOutcome, Verdict};
 use crate::report::{Report, wording};
@@ -65,11 +66,15 @@ fn mutant(source: &Source, definition: usize, outcome: &MutantOutcome) -> Mutant
             Verdict::Underspecified => Status::Survived,
             Verdict::Unspecified => Status::NoCoverage,
             Verdict::Invalid(_) => Status::CompileError,
-            Verdict::Skipped(_) => Status::Ignored,
+            Verdict::Equivalent | Verdict::Skipped(_) => Status::Ignored,
             Verdict::Error(_) => Status::RuntimeError,
         },
-        status_reason: wording::reason(&outcome.verdict).map(str::to_owned),
+        status_reason: match &outcome.verdict {
+            Verdict::Skipped(reason) if reason.starts_with("equivalent") => Some(format!("{SKIPPED}{reason}")),
+            verdict => wording::reason(verdict).map(str::to_owned),
+        },
         killed_by: outcome.verdict.killer().map(test_id).into_iter().collect(),
+        explanation: Fields::of(&outcome.explanation, source),
     }
 }
 

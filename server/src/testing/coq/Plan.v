@@ -50,6 +50,34 @@ Definition agree {A} (x y : A) : Prop := x = y.
 Definition coincide (P Q : Prop) : Prop := P <-> Q.
 Definition truth {P} (d : dec P) : Prop := match d with Yes _ => True | _ => False end.
 
+(* Values that hold proofs cannot be shown equal, but their constructors can tell them apart. *)
+Definition apart {A} (x y : A) : Type := option (x <> y).
+Definition unless_equal {A} (e : equality A) (x y : A) : apart x y :=
+  match dec_eq e x y with No n => Some n | _ => None end.
+Definition by_field {A B} (a b : A) (x y : B) (injective : x = y -> a = b) (first : apart a b) (others : apart x y) : apart x y :=
+  match first with Some n => Some (fun e => n (injective e)) | None => others end.
+Definition distinguishing {A} (x y : A) (d : apart x y) : plan (agree x y) :=
+  fun R k shown => Leaf (fun _ => Value 1 A y (Value 0 A x shown)) (fun _ => k d).
+
+Ltac tell_apart :=
+  let rec fields s t :=
+    lazymatch constr:((Value 0 _ s Nothing, Value 0 _ t Nothing)) with
+    | (Value _ _ (?f ?a) _, Value _ _ (?g ?b) _) =>
+      tryif first [constr_eq a b | let A := type of a in is_proposition A] then fields f g
+      else (refine (by_field a b _ _ _ _ _); [congruence | tell_apart | fields f g])
+    | _ => exact None
+    end in
+  lazymatch goal with
+  | |- @apart ?T ?x ?y =>
+    let U := eval hnf in T in let self := fresh "self" in
+    first [ match goal with self : unit -> forall a b : U, _ |- _ => exact (self tt x y) end
+          | is_data U;
+            first [ refine (@unless_equal U _ x y); derive_equality
+                  | refine (@recursively (forall a b : U, apart a b) (fun _ _ => None) (fun self => _) x y);
+                    intros [] [];
+                    first [refine (Some _); discriminate | lazymatch goal with |- apart ?s ?t => fields s t end] ] ]
+  end.
+
 Ltac pointwise f g :=
   let T := type of f in
   lazymatch eval hnf in T with
@@ -135,11 +163,13 @@ Ltac assume lemmas effort :=
 
 Ltac conclude lemmas effort :=
   lazymatch goal with
-  | |- plan (@agree ?A ?x ?y) => refine (concluding (x = y) (fun v => Value 1 A y (Value 0 A x v)) _)
+  | |- plan (@agree ?A ?x ?y) =>
+    first [refine (@distinguishing A x y _); tell_apart | idtac "@why values of `" A "` cannot be compared"; fail]
   | |- plan (coincide ?P ?Q) =>
-    refine (concluding (P <-> Q) (fun v => Value 1 Prop (@truth Q _) (Value 0 Prop (@truth P _) v)) _)
-  | |- plan ?G => refine (concluding G (fun v => v) _)
-  end; decide_with lemmas effort.
+    refine (concluding (P <-> Q) (fun v => Value 1 Prop (@truth Q _) (Value 0 Prop (@truth P _) v)) _);
+    decide_with lemmas effort
+  | |- plan ?G => refine (concluding G (fun v => v) _); decide_with lemmas effort
+  end.
 
 (* Exposes a premise that a definition hides, or cases that do not meet it would count as passed. *)
 Ltac open_implication :=
@@ -158,6 +188,7 @@ Ltac open_conclusion :=
     lazymatch G with
     | _ -> False => fail
     | coincide _ _ => fail
+    | agree _ _ => fail
     | named _ => fail
     | forall _, _ => change (plan G); idtac "@parts 1"
     | ?A /\ ?B => refine (in_parts A B G (@proj1 A B) (@proj2 A B) _ _); [idtac "@parts 2" | ]
@@ -184,12 +215,12 @@ Ltac refute space p := exact_no_check (result_at space p (@eq_refl bool true <: 
 (* Proofs inside a value are shown as holes. *)
 Definition hole {A : Prop} {proof : A} : A := proof.
 
-Ltac without_proofs t :=
+Ltac with_proofs replaced t :=
   let A := type of t in
   match t with
-  | _ => let _ := match t with _ => is_proposition A end in constr:(@hole A t)
+  | _ => let _ := match t with _ => is_proposition A end in replaced A t
   | ?f ?x => let _ := match t with _ => differs A nat; let h := head t in is_constructor h end in
-             let f := without_proofs f in let x := without_proofs x in constr:(f x)
+             let f := with_proofs replaced f in let x := with_proofs replaced x in constr:(f x)
   | _ => t
   end.
 
@@ -199,7 +230,7 @@ Ltac say_values space p :=
     | Nothing => idtac
     | Value ?label _ ?x ?earlier =>
       say earlier; let label := eval vm_compute in (int_of label zero) in idtac "@label" label;
-      let x := without_proofs x in idtac "@value" x
+      let x := with_proofs ltac:(fun A p => constr:(@hole A p)) x in idtac "@value" x
     end in
   let v := eval vm_compute in (values_at space p) in say v.
 

@@ -1,0 +1,142 @@
+//! Examples that pin witnesses down. Coq checks that each holds, and which mutants it kills.
+
+use std::cmp::Reverse;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Explainer, Steps, is_readable, run};
+use crate::error::Result;
+use crate::prover::{Failure, Reply};
+use crate::testing::{LIB, Session, Step, prepare};
+
+/// The CPU time for one sentence of an example.
+const EFFORT: Duration = Duration::from_secs(1);
+const NAME: &str = "rocq_mutants_example";
+const PROOFS_OF_EQUATIONS: [&str; 2] = ["reflexivity", "vm_compute; reflexivity"];
+const PROOFS_OF_PROPOSITIONS: [&str; 7] = [
+    "easy",
+    "now repeat constructor",
+    "compute; intuition congruence",
+    "compute; lia",
+    "intro H; repeat match goal with H : _ |- _ => inversion_clear H end",
+    "compute; firstorder (subst; easy)",
+    "now repeat econstructor",
+];
+
+/// A live mutant with a witness.
+#[derive(Hash)]
+pub struct Survivor<'a> {
+    pub sentence: &'a [u8],
+    /// The witness's input, without notations.
+    pub call: &'a str,
+    /// What the original gives.
+    pub result: &'a str,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Example {
+    pub statement: String,
+    /// One tactic.
+    pub proof: String,
+    /// It stands after this one of the stretches.
+    pub place: usize,
+    /// The survivors that it was chosen to kill, by index.
+    pub kills: Vec<usize>,
+}
+
+impl Explainer<'_> {
+    /// As few examples as kill all the survivors that any of them can. `stretches` lead from the
+    /// definition past each place where one could stand, and the first place that works is taken.
+    pub fn examples(&mut self, survivors: &[Survivor], stretches: &[Vec<Vec<u8>>]) -> Result<Vec<Example>> {
+        let (definition, limit) = (self.definition, self.limit);
+        let drafted = self.tester().session(|session| {
+            run(session, definition, limit)?;
+            for (place, stretch) in stretches.iter().enumerate() {
+                run(session, stretch, limit)?;
+                let examples = draft_all(session, survivors, place)?;
+                if !examples.is_empty() {
+                    return Ok(examples);
+                }
+            }
+            Ok(Vec::new())
+        })?;
+        let mut examples = drafted.unwrap_or_default();
+        let Some(place) = examples.first().map(|example| example.place) else { return Ok(examples) };
+        let way: &Steps = &[&definition[1..], &stretches[..=place].concat()].concat();
+        for (index, survivor) in survivors.iter().enumerate() {
+            // A mutant that does not get as far as the examples is killed by none.
+            let _ = self.tester().session(|session| {
+                run(session, &[survivor.sentence.to_vec()], limit)?;
+                run(session, way, limit)?;
+                for example in &mut examples {
+                    if let Err(Failure::Rejected(_)) = check(session, &example.statement, &example.proof)? {
+                        example.kills.push(index);
+                    }
+                }
+                Ok(())
+            })?;
+        }
+        Ok(fewest(examples))
+    }
+}
+
+fn draft_all(session: &mut Session, survivors: &[Survivor], place: usize) -> Step<Vec<Example>> {
+    let mut examples = Vec::new();
+    for (index, survivor) in survivors.iter().enumerate() {
+        if survivors[..index].iter().all(|earlier| earlier.call != survivor.call)
+            && let Some((statement, proof)) = draft(session, survivor)?
+        {
+            examples.push(Example { statement, proof: proof.to_owned(), place, kills: Vec::new() });
+        }
+    }
+    Ok(examples)
+}
+
+/// Coq does not always read back what it prints, so it prints more and more until it does.
+fn draft(session: &mut Session, Survivor { call, result, .. }: &Survivor) -> Step<Option<(String, &'static str)>> {
+    let say = |proposition: String| format!("let P := constr:({proposition}) in idtac \"@statement\" P");
+    let (tactic, proofs) = match *result {
+        "True" => (say(call.to_string()), &PROOFS_OF_PROPOSITIONS[..]),
+        "False" => (say(format!("~ ({call})")), &PROOFS_OF_PROPOSITIONS[..]),
+        _ => (format!("let call := constr:({call}) in {LIB}.say_equation call"), &PROOFS_OF_EQUATIONS[..]),
+    };
+    for options in [&[][..], &["Implicit"], &["Implicit", "Coercions"]] {
+        let printed = session.aside(|session| {
+            prepare(session)?;
+            options.iter().try_for_each(|option| session.require(format!("Set Printing {option}.")).map(drop))?;
+            Ok(session.ask(&tactic, EFFORT)?.ok().and_then(|said| said.first("statement")))
+        })?;
+        let Some(statement) = printed.filter(|statement| is_readable(statement)) else { break };
+        for proof in proofs {
+            if check(session, &statement, proof)?.is_ok() {
+                return Ok(Some((statement, proof)));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// With the user's own settings, and nothing of ours loaded.
+fn check(session: &mut Session, statement: &str, proof: &str) -> Step<Reply<()>> {
+    session.aside(|session| {
+        for step in [&format!("Example {NAME} : {statement}."), "Proof.", &format!("{proof}."), "Qed."] {
+            if let Err(failure) = session.send_within(step, EFFORT)? {
+                return Ok(Err(failure));
+            }
+        }
+        Ok(Ok(()))
+    })
+}
+
+/// Takes the example that kills most of what is left, again and again. The shorter wins a tie.
+fn fewest(mut candidates: Vec<Example>) -> Vec<Example> {
+    let mut chosen = Vec::new();
+    loop {
+        candidates.retain(|example| !example.kills.is_empty());
+        candidates.sort_by_key(|example| (example.kills.len(), Reverse(example.statement.len())));
+        let Some(best) = candidates.pop() else { return chosen };
+        candidates.iter_mut().for_each(|example| example.kills.retain(|index| !best.kills.contains(index)));
+        chosen.push(best);
+    }
+}

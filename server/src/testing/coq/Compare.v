@@ -1,0 +1,78 @@
+
+(* Two definitions side by side: the call that shows a difference, and proofs that there is none. *)
+
+(* A proof that is short enough for a person to read. *)
+Ltac evident A :=
+  let p := constr:(ltac:(clear; hnf; first [ exact (@eq_refl _ true) | reflexivity | solve [repeat constructor] | discriminate ]) : A) in
+  lazymatch p with ?p => p end.
+
+(* Prints the left side of a comparison, applied to the values of one case. [decider] may decide an equality. *)
+Ltac say_call statement space p decider :=
+  let rec go G v :=
+    lazymatch eval cbv beta zeta in G with
+    | agree ?call _ => idtac "@call" call
+    | coincide ?call _ => idtac "@call" call
+    | forall x : ?A, @?B x =>
+      tryif is_proposition A then (let x := evident A in go (B x) v) else
+      tryif (let _ := constr:(ltac:(first [an_instance | a_decider]) : A) in idtac)
+      then (let x := constr:(ltac:(first [an_instance | exact decider]) : A) in lazymatch x with ?x => go (B x) v end)
+      else lazymatch v with Value _ _ ?x ?later => let x := with_proofs ltac:(fun A _ => evident A) x in go (B x) later end
+    end in
+  let G := eval cbv delta [statement] in statement in
+  let v := eval vm_compute in (in_order (values_at space p) Nothing) in go G v.
+
+Ltac say_equation call :=
+  let result := eval vm_compute in call in
+  let result := with_proofs ltac:(fun A _ => evident A) result in
+  let equation := constr:(call = result) in idtac "@statement" equation.
+
+(* Goal: a comparison. Opens both sides, once. *)
+Ltac open_sides :=
+  let opened t := let h := head t in match t with _ => let u := eval cbv beta delta [h] in t in u | _ => t end in
+  lazymatch goal with
+  | |- @agree ?A ?x ?y => let x := opened x in let y := opened y in change (@agree A x y)
+  | |- coincide ?P ?Q => let P := opened P in let Q := opened Q in change (coincide P Q)
+  end.
+
+Ltac use_induction :=
+  repeat match goal with
+         | H : context [@agree] |- _ => let E := fresh "E" in pose proof H as E; unfold agree in E; progress rewrite E; clear E
+         end.
+
+Ltac split_on_a_match :=
+  match goal with
+  | |- context [match ?x with _ => _ end] =>
+    lazymatch x with context [match _ with _ => _ end] => is_var x || (let h := head x in is_fix h) | _ => idtac end;
+    tryif is_var x then destruct x else destruct x eqn:?
+  end.
+
+(* Goal: an equation or an equivalence. Splits on what is matched, and on at most [splits] other variables. *)
+Ltac settle finish splits :=
+  cbv beta iota zeta delta [andb orb negb implb xorb is_true] in *; use_induction;
+  tryif solve [ reflexivity | congruence | finish
+              | lazymatch goal with |- _ <-> _ => unfold coincide in *; first [tauto | firstorder (finish || congruence)] end ]
+  then idtac
+  else tryif split_on_a_match then settle finish splits
+  else first [ solve [progress f_equal; settle finish 0]
+             | solve [progress simpl in *; settle finish splits]
+             | lazymatch splits with
+               | S ?fewer => match goal with
+                             | x : ?A |- ?G => lazymatch G with context [x] => is_data A end;
+                                               solve [destruct x; settle finish fewer]
+                             end
+               end ].
+
+Ltac by_conversion := intros; hnf; reflexivity.
+Ltac by_analysis finish := intros; open_sides; unfold agree, coincide; settle finish 2.
+
+Ltac by_induction finish :=
+  intros;
+  first [ lazymatch goal with |- coincide ?P _ => let h := head P in is_ind h end;
+          solve [split; induction 1; econstructor; solve [eassumption | finish | eauto with nocore]]
+        | open_sides;
+          match goal with
+          | x : ?A |- _ =>
+            is_data A;
+            repeat match goal with y : ?B |- _ => differs x y; is_data B; revert y end;
+            solve [induction x; intros; unfold agree, coincide; settle finish 1]
+          end ].
