@@ -46,7 +46,8 @@ ARGUMENTS default to the current file."
 (defun rocq-mutants-lsp--action-handlers ()
   "Return handlers that keep our commands from the buffer's other servers."
   (let ((handlers (make-hash-table :test #'equal)))
-    (dolist (verb '("chooseAction" "showMutant" "goToKiller" "skip" "checkAgain" "analyseFile" "analyseProject"))
+    (dolist (verb '("chooseAction" "showMutant" "goToKiller" "addExample" "skip" "testKills" "checkAgain"
+                    "analyseFile" "analyseProject"))
       (puthash (concat "rocq-mutants." verb)
                (lambda (action) (rocq-mutants-lsp--execute (lsp-get action :command) (lsp-get action :arguments)))
                handlers))

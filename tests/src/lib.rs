@@ -95,8 +95,12 @@ impl Sandbox {
         Output::of(&mut self.command(arguments))
     }
 
-    /// The JSON report of a `run` that ends with verdicts.
+    /// The JSON report of a `run` that ends with verdicts, and works out nothing else.
     pub fn report(&self, arguments: &[&str]) -> Value {
+        self.explained_report(&[&["--no-explain"], arguments].concat())
+    }
+
+    pub fn explained_report(&self, arguments: &[&str]) -> Value {
         let output = self.run(&[&["run", "--format", "json"], arguments].concat());
         assert!(matches!(output.code, 0 | 2), "exit {}: {}", output.code, output.stderr);
         serde_json::from_str(&output.stdout).expect("a JSON report")

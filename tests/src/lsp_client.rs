@@ -48,7 +48,7 @@ impl LspClient {
         Self::start_with(sandbox, json!({}))
     }
 
-    /// The keys of `params` replace those of the plain `initialize` request.
+    /// The keys of `params` replace those of the plain `initialize` request, which asks for verdicts only.
     pub fn start_with(sandbox: &Sandbox, params: Value) -> Self {
         Self::launch(sandbox.command(&["lsp"]), &sandbox.root, params)
     }
@@ -72,7 +72,9 @@ impl LspClient {
             buffers: BTreeMap::new(),
             counter: 0,
         };
-        let mut initialize = json!({ "capabilities": {}, "workspaceFolders": [client.folder("")] });
+        let (folders, options) = ([client.folder("")], json!({ "explain": false }));
+        let mut initialize =
+            json!({ "capabilities": {}, "workspaceFolders": folders, "initializationOptions": options });
         initialize.as_object_mut().expect("an object").extend(params.as_object().cloned().unwrap_or_default());
         client.capabilities = client.request("initialize", initialize)["capabilities"].take();
         client.notify("initialized", json!({}));

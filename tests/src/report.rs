@@ -15,6 +15,10 @@ pub struct Mutant {
     pub replacement: String,
     /// The whole mutated file.
     pub text: String,
+    /// With the keys that explain it.
+    pub json: Value,
+    /// The whole file with its fix, without and with the mutant.
+    pub fixed: Option<[String; 2]>,
 }
 
 pub fn mutants(report: &Value) -> Vec<Mutant> {
@@ -26,7 +30,15 @@ pub fn mutants(report: &Value) -> Vec<Mutant> {
             let [start, end] = ["start", "end"].map(|side| offset(&source, &mutant["location"][side]));
             let replacement = string(&mutant["replacement"]);
             let definition = mutant["definition"].as_u64().unwrap_or_default() as usize;
+            let edit = &mutant["witness"]["edit"];
+            let fixed = edit["text"].as_str().map(|example| {
+                let (before, after) = source.split_at(offset(&source, &edit["position"]));
+                [&source[start..end], &replacement]
+                    .map(|term| [&before[..start], term, &before[end..], example, after].concat())
+            });
             found.push(Mutant {
+                json: mutant.clone(),
+                fixed,
                 id: string(&mutant["id"]),
                 file: file.clone(),
                 definition: string(&entry["definitions"][definition]["name"]),

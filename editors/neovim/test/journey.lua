@@ -1,22 +1,8 @@
 -- A user's journey through the bundled example, run by `nvim -l` in a copy of it.
 
-local function wait_for(what, has_happened)
-  assert(vim.wait(90000, has_happened, 50), 'waited in vain for ' .. what)
-end
-
-local function text_of(buffer)
-  return table.concat(vim.api.nvim_buf_get_lines(buffer, 0, -1, true), '\n')
-end
-
-local function warnings()
-  return vim.diagnostic.get(0, { severity = vim.diagnostic.severity.WARN })
-end
-
-local function warning_on_false()
-  return vim.iter(warnings()):find(function(warning)
-    return warning.message == 'every proof still passes if this `false` is `true`'
-  end)
-end
+local user = dofile(vim.env.PLUGIN .. '/test/user.lua')
+local wait_for, text_of, run_action = user.wait_for, user.text_of, user.run_action
+local warning_on_false, is_idle = user.warning_on_false, user.is_idle
 
 --- The killed and the total of the lens that is drawn.
 local function lens()
@@ -27,19 +13,6 @@ local function lens()
       return tonumber(killed), tonumber(total)
     end
   end
-end
-
-local function run_action(start_of_title)
-  vim.ui.select = function(items, _, choose)
-    choose(assert(vim.iter(items):find(function(item)
-      return vim.startswith(item.action.title, start_of_title)
-    end)))
-  end
-  vim.cmd.RocqMutants()
-end
-
-local function is_idle()
-  return require('rocq-mutants').status():match('mutants killed')
 end
 
 vim.cmd.edit('Order.v')

@@ -68,7 +68,7 @@ impl Explainer<'_> {
             let (original, mutated) = &twins.pairs[0];
             // Most survivors differ, and a failed proof costs more than a test.
             let unproved = match tester.first_difference(original, mutated)? {
-                Finding::Refuted(found) => return Ok(witness(found)),
+                Finding::Refuted(found) => return Ok(witness(found, &twins)),
                 Finding::Untestable { reason } => Difference::Unknown(twins::without_our_names(&reason)),
                 passed => Difference::NoneFound(passed.cases()),
             };
@@ -86,9 +86,9 @@ fn run(session: &mut Session, steps: &Steps, limit: Duration) -> Step<()> {
     steps.iter().try_for_each(|step| Ok(session.send_within(step, limit)?.map(drop)?))
 }
 
-fn witness(found: Counterexample) -> (Difference, Option<String>) {
+fn witness(found: Counterexample, twins: &Twins) -> (Difference, Option<String>) {
     let (original, mutant) = found.results.unwrap_or_default();
-    let call = found.call.filter(|call| !call.shown.contains(twins::MARK) && is_readable(&call.shown));
+    let call = found.call.filter(|call| twins.is_callable && is_readable(&call.shown));
     let (input, explicit) = call.map(|call| (call.shown, call.explicit)).unzip();
     let input = input.unwrap_or_else(|| listed(&found.bindings));
     (Difference::Witness(Witness { input, original, mutant }), explicit)

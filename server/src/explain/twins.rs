@@ -4,13 +4,15 @@ use super::Steps;
 use crate::syntax::{Command, Kind, Span, words};
 
 /// In every name that we give.
-pub const MARK: &str = "_rocq_mutants_twin";
+const MARK: &str = "_rocq_mutants_twin";
 
 pub struct Twins {
     /// The mutant comes first, so that it is read in the very state that it was checked in.
     pub steps: Vec<Vec<u8>>,
     /// Each of the mutual definitions with its twin, as terms. The one that was edited comes first.
     pub pairs: Vec<(String, String)>,
+    /// The user can apply it by name once its sections are closed.
+    pub is_callable: bool,
 }
 
 impl Twins {
@@ -40,7 +42,7 @@ impl Twins {
         let first = compared.iter().rposition(|name| name.span.start <= edited).unwrap_or(0);
         compared.swap(0, first);
         let pairs = compared.iter().map(|name| (format!("@{}", name.text), format!("@{}{MARK}", name.text)));
-        Self { steps, pairs: pairs.collect() }
+        Self { steps, pairs: pairs.collect(), is_callable: command.kind != Kind::Let && !names[0].ends_with(MARK) }
     }
 }
 

@@ -3,7 +3,8 @@ Require Import List Arith.
 Definition ignored (n : nat) := fst (n, true).
 Definition either (b : bool) := if b then orb b false else b.
 Fixpoint total (l : list nat) (unused : bool) := match l with nil => 7 | cons x l => x * total l true end.
-Definition clipped (n : nat) := if n <? 0 then n + 5 else n.
+Inductive spaced : nat -> Prop := start : spaced 2 | next n : spaced n -> spaced (S n).
+Definition clipped (m n : nat) := if m <=? n then m - n else n * 2 - (n + 0).
 
 Definition far (n : nat) := if n =? 4000 then true else negb (n <? n).
 

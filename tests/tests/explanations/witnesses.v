@@ -21,9 +21,9 @@ End Outer. Definition unless_example := tt.
 
 Definition small (n : nat) : Prop := n + 2 <= 3.
 
-Inductive spaced : nat -> Prop :=
-| start : spaced 2
-| next n : spaced n -> spaced (S n).
+Inductive tiny : nat -> Prop :=
+| nothing : tiny 0
+| two : tiny 2.
 
 Module Integers.
   Local Open Scope Z_scope.
@@ -39,10 +39,3 @@ Program Definition bounded (b : bool) : {n | n < 3} := if b then 2 else 1.
 Reserved Notation "a +++ b" (at level 60).
 Fixpoint weave (a b : list nat) := match a with [] => b | x :: a' => x :: (a' +++ b) end
 where "a +++ b" := (weave a b).
-
-Module Type Signature.
-  Definition flag := true.
-End Signature.
-Module Implementation : Signature.
-  Definition flag := negb (negb (* mutants: skip *) true).
-End Implementation.

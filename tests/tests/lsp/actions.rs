@@ -119,13 +119,13 @@ fn with_addition(name: &str) -> Value {
 }
 
 /// The client has not declared code action literals, so it gets bare commands.
-fn act(client: &mut LspClient, needle: &str, start_of_title: &str) {
+pub fn act(client: &mut LspClient, needle: &str, start_of_title: &str) {
     let offers = client.actions("Defs.v", needle);
     let chosen = offers.iter().find(|offer| text(&offer["title"]).starts_with(start_of_title));
     client.run(chosen.unwrap_or_else(|| panic!("{start_of_title} is not among {offers:?}")));
 }
 
-fn apply_the_edit(client: &mut LspClient) {
+pub fn apply_the_edit(client: &mut LspClient) {
     let request = client.take("workspace/applyEdit");
     let edit = &request["edit"]["changes"][text(&client.uri("Defs.v"))][0];
     client.replace("Defs.v", client.span("Defs.v", &edit["range"]), text(&edit["newText"]));

@@ -3,6 +3,7 @@
 mod actions;
 mod conjectures;
 mod display;
+mod explanations;
 mod lifecycle;
 mod random;
 mod saving;
@@ -29,7 +30,7 @@ const AT_ONE: &str = "Lemma at_one : is_zero 1 = false.\nProof. reflexivity. Qed
 /// Keeps Coq busy for longer than any test lasts.
 const ENDLESS: &str = "Lemma endless : is_zero 1 = false.\nProof. do 1000000 (do 1000000 idtac). reflexivity. Qed.\n";
 const USES: &str = "Require Import Demo.Defs.\n";
-const FLIP_BOOLEANS: &str = "operators = \"BFT,BTF\"\n";
+const FLIP_BOOLEANS: &str = "operators = \"BFT,BTF\"\nexplain = false\n";
 const NOTHING: [&str; 0] = [];
 
 fn project(defs: &str, uses: &str) -> Sandbox {

@@ -38,7 +38,9 @@ fn json_names_each_verdict_and_killer_and_counts_columns_in_utf16() {
     let report = parsed(&hostile(), Format::Json);
     let mutants = report["files"][PATH]["mutants"].as_array().unwrap();
     let statuses: Vec<_> = mutants.iter().map(|mutant| mutant["status"].as_str().unwrap()).collect();
-    assert_eq!(statuses.join(" "), "Killed Timeout Survived NoCoverage CompileError Ignored RuntimeError Pending");
+    assert_eq!(statuses[..8].join(" "), "Killed Timeout Survived NoCoverage CompileError Ignored RuntimeError Pending");
+    let claims_a_proof = |mutant: &Value| mutant["statusReason"].as_str().unwrap().starts_with("equivalent");
+    assert_eq!((&statuses[8..], [&mutants[8], &mutants[9]].map(claims_a_proof)), (&["Ignored"; 2][..], [true, false]));
     assert_eq!(mutants[0]["location"]["start"], json!({ "line": 2, "column": 13 + HOSTILE.len() }));
     let lemma = &report["testFiles"]["Spec.v"]["tests"][0];
     assert_eq!((&lemma["name"], &lemma["id"]), (&json!("f_spec"), &mutants[0]["killedBy"][0]));
@@ -79,7 +81,9 @@ fn a_damaged_json_report_is_refused() {
 fn sarif_fits_its_schema_and_keeps_names_as_text() {
     assert_eq!(inspect("sarif", &hostile().render(Format::Sarif, false)), json!([]));
     let run = &parsed(&hostile(), Format::Sarif)["runs"][0];
-    assert_eq!(run["results"].as_array().unwrap().len(), 2);
+    let levels: Vec<_> = run["results"].as_array().unwrap().iter().map(|result| &result["level"]).collect();
+    assert_eq!(levels, ["warning", "note"]);
+    assert!(run["results"][0]["fixes"].to_string().contains("Example e :"));
     let uri = &run["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"];
     assert_eq!(uri, "proofs/a%20b%2C%C3%A9%3A%3Cimg%20src%3Dx%3E%7C%60%0A%3A%3Aerror%3A%3A.v");
     let remark = run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"].as_str().unwrap();
@@ -93,11 +97,20 @@ fn html_works_alone_in_chromium_and_keeps_source_as_text() {
     assert_eq!(page["lines"][1], format!("\t(* 𝔹é {HOSTILE} *) true;"));
     assert_eq!(page["liveMarks"], json!(["true", "true"]));
     assert_eq!(page["atFirst"], json!(["underspecified", "unspecified"]));
-    assert_eq!(page["filtered"], json!(["killed", "timeout", "invalid", "skipped", "error", "pending"]));
+    assert_eq!(
+        page["filtered"],
+        json!(["killed", "timeout", "invalid", "skipped", "error", "pending", "equivalent", "skipped"])
+    );
     let text = page["text"].as_str().unwrap();
-    for part in
-        ["50.0%", "Scores by file", "Scores by operator", "Killer: f_spec at Spec.v:9", "*) false;", "Not checked"]
-    {
+    for part in [
+        "50.0%",
+        "Scores by file",
+        "Scores by operator",
+        "Killer: f_spec at Spec.v:9",
+        "*) false;",
+        "Not checked",
+        "Example e :",
+    ] {
         assert!(text.contains(part), "{part} is missing from {text}");
     }
 }
@@ -107,7 +120,7 @@ fn markdown_keeps_source_and_names_as_text() {
     let html = inspect("markdown", &hostile().render(Format::Markdown, false));
     let html = html.as_str().unwrap();
     assert!(html.contains("&lt;img src=x onerror") && !html.contains("<img") && !html.contains("<a "), "{html}");
-    assert_eq!((html.matches("<pre>").count(), html.matches("</pre>").count()), (2, 2));
+    assert_eq!((html.matches("<pre>").count(), html.matches("</pre>").count()), (3, 3));
     assert_eq!(html.matches("50.0%</td>").count(), 2, "{html}");
 }
 
@@ -123,7 +136,7 @@ fn markdown_fits_a_comment_and_says_what_it_leaves_out() {
 fn annotations_cannot_be_forged() {
     let text = hostile().render(Format::Github, false);
     let commands: Vec<_> = text.split(['\r', '\n']).filter_map(|line| line.split_whitespace().next()).collect();
-    assert_eq!(commands, ["::warning", "::warning", "::notice", "::notice"]);
+    assert_eq!(commands, ["::warning", "::notice", "::notice", "::notice"]);
     assert!(text.starts_with("::warning file=proofs/a b%2Cé%3A<img src=x>|`%0A%3A%3Aerror%3A%3A.v,line=4,"), "{text}");
     assert!(text.contains("%250A"));
 }

@@ -3,7 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use rocq_mutants::engine::{Analysis, DefinitionOutcome, FileOutcome, Killer, MutantOutcome, Verdict};
+use rocq_mutants::engine::{
+    Analysis, DefinitionOutcome, Explanation, FileOutcome, Fix, Kill, Killer, MutantOutcome, Refutation, Verdict,
+};
+use rocq_mutants::explain::{Difference, Method, Witness};
 use rocq_mutants::mutate::{Operator, OperatorSet};
 use rocq_mutants::report::{Report, Scope};
 use rocq_mutants::syntax::{Position, Source};
@@ -24,6 +27,8 @@ pub fn verdicts() -> Vec<Verdict> {
         Verdict::Skipped(HOSTILE.into()),
         Verdict::Error(format!("lost\n::error::{HOSTILE}")),
         Verdict::Pending,
+        Verdict::Equivalent,
+        Verdict::Skipped("equivalent, I think".into()),
     ]
 }
 
@@ -41,6 +46,7 @@ pub fn file(path: impl AsRef<Path>, text: &[u8], verdicts: Vec<Verdict>) -> File
         operator: Operator::TrueToFalse,
         span: at..at + 4,
         replacement: "false".into(),
+        explanation: explanation(&verdict, text.len()),
         verdict,
     });
     let definition = DefinitionOutcome {
@@ -64,4 +70,24 @@ pub fn report(files: Vec<FileOutcome>) -> Report {
         path_in_repository: "proofs".into(),
     };
     Report::new(Analysis { root: "/<img src=x>".into(), files, ..Analysis::default() }, scope)
+}
+
+fn explanation(verdict: &Verdict, end_of_file: usize) -> Explanation {
+    let hostile = || HOSTILE.to_owned();
+    let refutation = Refutation { lemma: hostile(), counterexample: hostile() };
+    let with = |difference| Explanation { difference: Some(difference), ..Explanation::default() };
+    match verdict {
+        Verdict::Killed(_) => Explanation { kill: Some(Kill::Refuted(refutation)), ..Explanation::default() },
+        Verdict::Timeout(_) => {
+            Explanation { kill: Some(Kill::Unknown { reason: hostile() }), ..Explanation::default() }
+        }
+        Verdict::Underspecified => Explanation {
+            fix: Some(Fix { offset: end_of_file, text: format!("\r\nExample e : {HOSTILE}.\r\n::error::\r\n") }),
+            would_kill: Some(refutation),
+            ..with(Difference::Witness(Witness { input: hostile(), original: hostile(), mutant: hostile() }))
+        },
+        Verdict::Unspecified => with(Difference::NoneFound(1200)),
+        Verdict::Equivalent => with(Difference::Equivalent(Method::Induction)),
+        _ => Explanation::default(),
+    }
 }

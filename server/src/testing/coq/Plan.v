@@ -81,8 +81,8 @@ Ltac tell_apart :=
 Ltac pointwise f g :=
   let T := type of f in
   lazymatch eval hnf in T with
-  | forall name : ?A, _ =>
-    let x := match T with _ => fresh name | _ => fresh "x" end in
+  | forall _unnamed : ?A, _ =>
+    let x := match T with _ => fresh _unnamed | _ => fresh "x" end in
     let G := constr:(forall x : A, ltac:(pointwise (f x) (g x))) in exact G
   | Prop => exact (coincide f g)
   | _ => exact (agree f g)
