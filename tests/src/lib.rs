@@ -1,5 +1,6 @@
 //! What the end-to-end tests and the benchmarks share: the binary, and throw-away projects.
 
+pub mod boundaries;
 pub mod debian_library;
 pub mod generated;
 pub mod lsp_client;

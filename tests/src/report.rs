@@ -10,6 +10,7 @@ pub struct Mutant {
     pub operator: String,
     pub status: String,
     pub killer: Option<String>,
+    pub span: std::ops::Range<usize>,
     /// What it replaces, and with what.
     pub original: String,
     pub replacement: String,
@@ -45,6 +46,7 @@ pub fn mutants(report: &Value) -> Vec<Mutant> {
                 operator: string(&mutant["mutatorName"]),
                 status: string(&mutant["status"]),
                 killer: mutant["killedBy"][0].as_str().and_then(|id| id.rsplit(':').next()).map(str::to_owned),
+                span: start..end,
                 original: source[start..end].to_owned(),
                 text: [&source[..start], &replacement, &source[end..]].concat(),
                 replacement,

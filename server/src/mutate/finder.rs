@@ -80,7 +80,7 @@ impl Finder {
         if candidates.len() > MOST_MUTANTS {
             return Ok(Err(Failure::Rejected(format!("it has more than {MOST_MUTANTS} places to mutate"))));
         }
-        let mut edits = rules::for_constructors(&body.constructors);
+        let mut edits = rules::for_constructors(text, &body.constructors);
         if candidates.is_empty() {
             return Ok(Ok(edits));
         }
@@ -91,7 +91,7 @@ impl Finder {
         let named = candidates.iter().filter(|site| branches(tree, site).is_none());
         let marks: Vec<_> = named.map(|site| vec![Wrap::Marked(site.node)]).collect();
         if !marks.is_empty() {
-            match resolver.prober.sift(&marks, None, &mut meanings)? {
+            match resolver.prober.reveal(&marks, &mut meanings)? {
                 Ok(passed) if passed.contains(&true) && meanings.is_empty() => {
                     return Ok(Err(Failure::Rejected("Coq does not show what its subterms mean".to_owned())));
                 }

@@ -79,6 +79,17 @@ impl Prober<'_> {
         Ok(self.repl.back_to(before).and(reply))
     }
 
+    /// Sifts marks. One in an argument that Coq hides as implicit makes it print those from now on.
+    pub fn reveal(&mut self, groups: &[Vec<Wrap>], meanings: &mut Meanings) -> Result<Reply<Vec<bool>>> {
+        let sifted = self.sift(groups, None, meanings)?;
+        let mut passed = groups.iter().zip(sifted.iter().flatten()).filter(|(_, passed)| **passed);
+        if !passed.any(|(group, _)| group.iter().any(|wrap| !meanings.contains_key(&wrap.node()))) {
+            return Ok(sifted);
+        }
+        let _ = self.send("Set Printing Implicit.")?;
+        self.sift(groups, None, meanings)
+    }
+
     /// Tries all `groups` at once, and halves them wherever that fails, so that one subterm
     /// which cannot be wrapped does not hide the others. Returns the groups that passed.
     /// With `plain`, the output without wraps, a group passes only if it changes nothing.
@@ -126,7 +137,8 @@ impl Prober<'_> {
         }
         let mut printed = String::new();
         for name in names {
-            printed += &self.send(&format!("Print {name}."))?.unwrap_or_default();
+            // Without `Term`, a name such as `Sorted` or `Graph` would be read as another command.
+            printed += &self.send(&format!("Print Term {name}."))?.unwrap_or_default();
         }
         if printed.is_empty() {
             // With `#[refine]`, the term is still an open proof.

@@ -19,12 +19,18 @@ pub(super) struct Meaning<'a> {
     pub arguments: &'a [Option<NodeId>],
 }
 
-pub(super) fn for_constructors(types: &[Vec<Span>]) -> Vec<Edit> {
+pub(super) fn for_constructors(text: &[u8], types: &[Vec<Span>]) -> Vec<Edit> {
     let reversed = |constructors: &Vec<Span>| {
         let span = constructors.first()?.start..constructors.last()?.end;
         let changes = constructors.iter().zip(constructors.iter().rev());
         let changes = changes.map(|(place, other)| (place.clone(), vec![Piece::Copy(other.clone())]));
-        Some(splice(Operator::ReverseConstructors, span, changes.collect()))
+        let mut edit = splice(Operator::ReverseConstructors, span, changes.collect());
+        // Without a bar before it, `c {x : A}` would start a record.
+        let has_braces = words(&text[constructors.last()?.clone()]).nth(1).is_some_and(|word| word.is("{"));
+        if has_braces && !text[..edit.span.start].trim_ascii_end().ends_with(b"|") {
+            edit.pieces.insert(0, Piece::Text("| ".to_owned()));
+        }
+        Some(edit)
     };
     types.iter().filter_map(reversed).collect()
 }

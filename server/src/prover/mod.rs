@@ -28,8 +28,9 @@ pub enum Failure {
 impl Failure {
     fn from_message(message: &str) -> Self {
         let message = message.trim();
-        let exhausted = ["Out of memory", "System error: \"No space", "User interrupt"];
-        if exhausted.iter().any(|start| message.starts_with(start)) {
+        let is_exhausted = ["Out of memory", "User interrupt"].iter().any(|start| message.starts_with(start));
+        let causes = ["No space", "quota exceeded", "too large", "Too many open", "Input/output", "Read-only"];
+        if is_exhausted || (message.starts_with("System error") && causes.iter().any(|it| message.contains(it))) {
             Self::Lost(message.to_owned())
         } else {
             Self::Rejected(message.to_owned())

@@ -89,6 +89,17 @@ fn making_a_definition_opaque_is_no_use_of_it() {
 }
 
 #[test]
+fn names_binders_and_implicit_arguments_that_coq_reads_in_another_way_hide_no_mutant() {
+    let text = "Definition Sorted := true. Definition Graph := false.
+        Inductive t : Set := plain | braced {n : nat}.
+        Definition tagged {b : bool} (n : nat) := b. Definition hidden := tagged (b := true) 2.";
+    check(
+        &[("A.v", text)],
+        &["Sorted BTF NoCoverage", "Graph BFT NoCoverage", "t GIC NoCoverage", "hidden BTF NoCoverage"],
+    );
+}
+
+#[test]
 fn mode_all_compiles_every_later_file() {
     let top = "Require Import Case.A. Lemma on_holds : on = true. Proof. reflexivity. Qed.";
     let sandbox = project(&[("A.v", "Definition on := true."), ("B.v", "Definition off := false."), ("C.v", top)]);
