@@ -68,7 +68,7 @@ struct Stored {
 impl Ledger {
     pub fn take(&self, round: &Round, unit: &Unit, item: usize) -> Entry {
         let mut entry = self.entries.lock().remove(&(unit.file, unit.nodes[item].identity)).unwrap_or_default();
-        entry.edits = entry.edits.or_else(|| round.job.engine.cache.get(edits_key(unit, item)));
+        entry.edits = entry.edits.or_else(|| round.job.engine.cache.get(edits_key(round, unit, item)));
         entry
     }
 
@@ -79,11 +79,11 @@ impl Ledger {
 
 /// Whether no request has seen this definition as it is now.
 pub(super) fn is_new(round: &Round, unit: &Unit, item: usize) -> bool {
-    round.job.engine.cache.get::<Edits>(edits_key(unit, item)).is_none()
+    round.job.engine.cache.get::<Edits>(edits_key(round, unit, item)).is_none()
 }
 
 pub(super) fn store_edits(round: &Round, unit: &Unit, item: usize, edits: &Edits) {
-    let (cache, key) = (&round.job.engine.cache, edits_key(unit, item));
+    let (cache, key) = (&round.job.engine.cache, edits_key(round, unit, item));
     if cache.get(key).as_ref() != Some(edits) {
         cache.put(key, edits);
     }
@@ -193,8 +193,8 @@ fn fate_stamp(round: &Round, fate: &Fate) -> Option<Digest> {
     }
 }
 
-fn edits_key(unit: &Unit, item: usize) -> Digest {
-    Digest::of(("edits", *BINARY, unit.nodes[item].meaning))
+fn edits_key(round: &Round, unit: &Unit, item: usize) -> Digest {
+    Digest::of(("edits", *BINARY, unit.nodes[item].meaning, round.job.request.settings.operators.has_further()))
 }
 
 fn record_key(unit: &Unit, item: usize, edit: &Edit) -> Digest {

@@ -28,7 +28,9 @@ pub(super) fn find_edits(worker: &mut Worker, unit: &Unit, item: usize) -> Resul
         let walked = started.elapsed().as_secs_f64();
         let edits = match seat.finder(round, item)? {
             Ok((finder, repl)) => {
-                finder.edits(repl, &unit.document, item, round.job.time_limit(cpu_of(unit, item)), round.job.cancel)
+                let with_further = round.job.request.settings.operators.has_further();
+                let limit = round.job.time_limit(cpu_of(unit, item));
+                finder.edits(repl, &unit.document, item, with_further, limit, round.job.cancel)
             }
             Err(failure) => Ok(Err(failure)),
         };

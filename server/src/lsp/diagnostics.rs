@@ -30,7 +30,8 @@ fn unspecified(definition: &DefinitionView) -> Option<Diagnostic> {
 fn underspecified(definition: &DefinitionView, cap: usize) -> Vec<Diagnostic> {
     let live: Vec<_> = definition.live_mutants().filter(|mutant| mutant.verdict != Verdict::Unspecified).collect();
     let mut spots: Vec<_> = live.chunk_by(|one, next| one.span == next.span).collect();
-    spots.sort_by_key(|spot| is_doubtful(spot));
+    // The many mutants of the further operators are not to crowd out mCoq's few.
+    spots.sort_by_key(|spot| (is_doubtful(spot), spot[0].operator.is_further()));
     let mut spots = spots.into_iter();
     let mut warnings: Vec<_> = spots.by_ref().take(cap).map(|spot| at_spot(definition, spot)).collect();
     if let (Some(last), left_out @ 1..) = (warnings.last_mut(), spots.flatten().count()) {

@@ -4,7 +4,8 @@ use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
 use super::Operator;
-use crate::syntax::{Sentence, Source, Span};
+use crate::digest::Digest;
+use crate::syntax::{Sentence, Source, Span, words};
 
 /// Its spans are in the sentence's text, which has no comments or layout.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -60,6 +61,11 @@ impl Edit {
         written.extend((!ended_so && would_merge(previous, rest)).then_some(b' '));
         written
     }
+}
+
+/// The same for texts that differ only in layout.
+pub(super) fn spelling(text: &[u8]) -> Digest {
+    Digest::of(words(text).map(|word| word.text).collect::<Vec<_>>())
 }
 
 fn would_merge(left: &[u8], right: &[u8]) -> bool {

@@ -4,11 +4,14 @@ use std::time::Duration;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Edit;
-use super::probe::{Meanings, Prober, Wrap};
+use super::edit::spelling;
+use super::place::Place;
+use super::printed::Meanings;
+use super::probe::{Prober, Wrap};
 use super::role::{Role, role, short};
 use super::rules::{self, Meaning};
 use super::site::{Scope, Site, name_at, sites};
+use super::{Edit, further};
 use crate::error::Result;
 use crate::process::Cancel;
 use crate::prover::{Failure, Located, Repl, Reply};
@@ -29,10 +32,10 @@ pub struct Finder {
 
 /// Resolves names in the state before the definition.
 pub(super) struct Resolver<'a> {
-    prober: Prober<'a>,
+    pub prober: Prober<'a>,
     located: FxHashMap<String, Located>,
     /// The open sections, innermost first. Coq puts them in full names until they end.
-    sections: Vec<&'a str>,
+    pub sections: Vec<&'a str>,
 }
 
 impl Finder {
@@ -40,13 +43,15 @@ impl Finder {
         Ok(repl.grammar(cancel)?.map(|grammar| Self { grammar, plain_names: FxHashSet::default() }))
     }
 
-    /// The edits of every operator, in the order of the text. `repl` stands before the definition,
-    /// and is left in some later state. A rejection says why the definition is not analysed.
+    /// The edits of mCoq's operators, and `with_further` of all others, in the order of the text.
+    /// `repl` stands before the definition, and is left in some later state. A rejection says why
+    /// the definition is not analysed.
     pub fn edits(
         &mut self,
         repl: &mut Repl,
         document: &Document,
         item: usize,
+        with_further: bool,
         cpu_limit: Duration,
         cancel: &Cancel,
     ) -> Result<Reply<Vec<Edit>>> {
@@ -62,11 +67,17 @@ impl Finder {
             .filter_map(|it| Some(document.items[it].command.names.first()?.text.as_str()))
             .collect();
         let mut resolver = Resolver { prober, sections, located: FxHashMap::default() };
-        let found = self.search(&mut resolver, text, &body)?;
+        let found = match self.search(&mut resolver, text, &body)?.map(|edits| distinct(edits, text)) {
+            Ok(edits) if with_further => further::extend(edits, &mut resolver, &body, &self.grammar)?,
+            found => found,
+        };
         if !resolver.prober.repl.is_alive() {
             return Ok(Err(Failure::Lost("Coq died while reading the definition".to_owned())));
         }
-        Ok(found.map(|edits| distinct(edits, text)))
+        Ok(found.map(|mut edits| {
+            edits.sort_by_key(|edit| edit.span.start);
+            edits
+        }))
     }
 
     fn search(&mut self, resolver: &mut Resolver, text: &[u8], body: &Body) -> Result<Reply<Vec<Edit>>> {
@@ -129,7 +140,7 @@ impl Finder {
         };
         for (site, _) in chosen.into_iter().zip(confirmed).filter(|(_, confirmed)| *confirmed) {
             let arguments = meanings.get(&site.node).map_or(&[][..], |meaning| &meaning.arguments);
-            let meaning = Meaning { text, tree, site, roles: &roles, arguments };
+            let meaning = Meaning { place: Place { text, tree, site }, roles: &roles, arguments };
             edits.extend(rules::for_site(&meaning, resolver)?);
         }
         Ok(Ok(edits))
@@ -204,7 +215,7 @@ impl Resolver<'_> {
         })
     }
 
-    fn locate(&mut self, name: &str) -> Result<Located> {
+    pub fn locate(&mut self, name: &str) -> Result<Located> {
         if !self.located.contains_key(name) {
             let mut located = self.prober.repl.locate(name, self.prober.cancel)?;
             if let Located::Constant(full) | Located::Constructor(full) = &mut located
@@ -236,11 +247,8 @@ fn branches(tree: &Tree, site: &Site) -> Option<Vec<Wrap>> {
 
 /// Drops an edit that gives the original, or what an earlier operator gives.
 fn distinct(mut edits: Vec<Edit>, text: &[u8]) -> Vec<Edit> {
-    let outcome =
-        |text: &[u8]| crate::digest::Digest::of(crate::syntax::words(text).map(|it| it.text).collect::<Vec<_>>());
-    let mut seen = FxHashSet::from_iter([outcome(text)]);
+    let mut seen = FxHashSet::from_iter([spelling(text)]);
     edits.sort_by_key(|edit| edit.operator);
-    edits.retain(|edit| seen.insert(outcome(&edit.apply(text))));
-    edits.sort_by_key(|edit| edit.span.start);
+    edits.retain(|edit| seen.insert(spelling(&edit.apply(text))));
     edits
 }

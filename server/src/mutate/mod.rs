@@ -3,7 +3,10 @@
 mod edit;
 mod equations;
 mod finder;
+mod further;
 mod operator;
+mod place;
+mod printed;
 mod probe;
 mod role;
 mod rules;

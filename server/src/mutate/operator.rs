@@ -48,6 +48,38 @@ operators! {
     DropSuccessor "NSA" "replace a successor with its argument",
     FalseToTrue "BFT" "replace false with true",
     TrueToFalse "BTF" "replace true with false",
+    Strictness "CST" "change whether a comparison is strict",
+    NegateEquality "CEQ" "negate an equality",
+    SwapCompared "CSW" "swap the sides of a comparison",
+    AndOr "PAO" "exchange a conjunction and a disjunction",
+    DropOperand "PDO" "drop an operand of a connective",
+    DropNegation "PDN" "drop a negation",
+    TrueFalse "PTF" "exchange True and False",
+    MinusToPlus "NMP" "add instead of subtracting",
+    TimesToPlus "NTP" "add instead of multiplying",
+    MinMax "NMM" "exchange a minimum and a maximum",
+    OffByOne "NOO" "change a literal by one",
+    SomeToNone "DSN" "replace Some with None",
+    FirstSecond "DFS" "take the other half of a pair",
+    SiblingConstructor "DSC" "use another constructor of the same type",
+    DropElement "DLE" "drop an element of a list",
+    CallToArgument "FCA" "replace a call with its argument",
+    SwapArguments "FSA" "swap two arguments of one type",
+    OtherVariable "FOV" "use another variable of the same type",
+    ConstantCondition "GCC" "make a condition constant",
+    SiblingBody "GSB" "give a branch the body of another",
+    DropPremise "RDP" "drop a premise",
+    DropConstructor "RDC" "drop a constructor",
+    ForallToExists "RFE" "replace forall with exists",
+    IffToImplies "RII" "weaken an equivalence to an implication",
+    DefaultBody "WBD" "replace the whole body with a default value",
+}
+
+impl Operator {
+    /// Whether it is none of the fifteen that mCoq published.
+    pub fn is_further(self) -> bool {
+        self > Self::TrueToFalse
+    }
 }
 
 impl FromStr for Operator {
@@ -68,7 +100,12 @@ pub struct OperatorSet(BTreeSet<Operator>);
 impl OperatorSet {
     /// The fifteen that mCoq published.
     pub fn mcoq() -> Self {
-        Self(Operator::ALL.iter().copied().filter(|&operator| operator <= Operator::TrueToFalse).collect())
+        Self(Operator::ALL.iter().copied().filter(|operator| !operator.is_further()).collect())
+    }
+
+    /// Their mutants take longer to find.
+    pub fn has_further(&self) -> bool {
+        self.iter().any(Operator::is_further)
     }
 
     pub fn contains(&self, operator: Operator) -> bool {

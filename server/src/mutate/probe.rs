@@ -3,15 +3,13 @@
 
 use std::time::Duration;
 
-use rustc_hash::FxHashMap;
-
-use super::equations;
+use super::printed::{MARK, Meanings, read_marks, skeleton};
+use super::{Edit, equations};
 use crate::error::Result;
 use crate::process::Cancel;
 use crate::prover::{Failure, Repl, Reply};
-use crate::syntax::{Command, NodeId, Span, Tree, Word, WordKind, words};
+use crate::syntax::{Command, NodeId, Span, Tree, Word, words};
 
-const MARK: &str = "mutants_mark_";
 /// Given to an instance that has no name.
 const BORROWED_NAME: &str = "mutants_probe";
 
@@ -29,21 +27,10 @@ pub(super) struct Prober<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Wrap {
     Marked(NodeId),
+    /// Marked, and under a cast that Coq fills in with its type.
+    Typed(NodeId),
     Parenthesised(NodeId),
 }
-
-/// A marked subterm, as Coq elaborated it.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Elaborated {
-    /// The shortest name for it, or nothing if the term starts with no name.
-    pub head: String,
-    /// For each explicit argument, the marked subterm that it is.
-    pub arguments: Vec<Option<NodeId>>,
-    /// The first name in the first argument.
-    pub inner: Option<String>,
-}
-
-pub(super) type Meanings = FxHashMap<NodeId, Elaborated>;
 
 impl Prober<'_> {
     /// Sets how Coq prints. The caller goes back to the state before this.
@@ -70,13 +57,26 @@ impl Prober<'_> {
 
     /// The elaborated definition, with `wraps` applied.
     pub fn print(&mut self, wraps: &[Wrap]) -> Result<Reply<String>> {
-        let before = self.repl.state();
-        let reply = self.repl.send(&self.wrapped(wraps), self.cpu_limit, self.cancel)?;
-        let reply = match reply {
-            Ok(announced) => Ok(self.print_constants(announced)?),
-            Err(failure) => Err(failure),
-        };
-        Ok(self.repl.back_to(before).and(reply))
+        Ok(self.define(&self.wrapped(wraps), &[])?.map(|(printed, _)| printed))
+    }
+
+    /// The elaborated definition or mutant, and what `queries` print after it.
+    pub fn examine(&mut self, edit: Option<&Edit>, queries: &[String]) -> Result<Reply<(String, Vec<String>)>> {
+        let text = edit.map_or_else(|| self.text.to_vec(), |edit| edit.apply(self.text));
+        let before_edit =
+            self.header_changes().into_iter().filter(|(span, _)| edit.is_none_or(|it| span.end <= it.span.start));
+        let mut changes: Vec<_> = before_edit.collect();
+        changes.sort_by_key(|(span, _)| span.start);
+        self.define(&changed(&text, changes), queries)
+    }
+
+    /// What the definition is called while it is probed.
+    pub fn name(&self) -> &str {
+        self.command.names.first().map_or(BORROWED_NAME, |name| &name.text)
+    }
+
+    pub fn send(&mut self, sentence: &str) -> Result<Reply<String>> {
+        self.repl.send(sentence.as_bytes(), self.cpu_limit, self.cancel)
     }
 
     /// Sifts marks. One in an argument that Coq hides as implicit makes it print those from now on.
@@ -125,8 +125,21 @@ impl Prober<'_> {
         Ok(Ok(vec![passed; groups.len()]))
     }
 
+    fn define(&mut self, text: &[u8], queries: &[String]) -> Result<Reply<(String, Vec<String>)>> {
+        let before = self.repl.state();
+        let reply = match self.repl.send(text, self.cpu_limit, self.cancel)? {
+            Ok(announced) => {
+                let printed = self.print_constants(announced)?;
+                let answers = queries.iter().map(|query| Ok(self.send(query)?.unwrap_or_default()));
+                Ok((printed, answers.collect::<Result<_>>()?))
+            }
+            Err(failure) => Err(failure),
+        };
+        Ok(self.repl.back_to(before).and(reply))
+    }
+
     fn print_constants(&mut self, mut announced: String) -> Result<String> {
-        let own = self.command.names.first().map_or(BORROWED_NAME, |name| &name.text);
+        let own = &self.name().to_owned();
         let mut names = vec![own.to_owned()];
         if self.command.keyword == "Equations" {
             names = equations::finish(self.command, |sentence| self.send(sentence))?;
@@ -157,20 +170,16 @@ impl Prober<'_> {
             let span = &self.tree[wrap.node()].span;
             let opening = match wrap {
                 Wrap::Marked(node) => format!(" (let {MARK}{node}_ := fun p : Prop => p in "),
+                Wrap::Typed(node) => format!(" (let {MARK}{node}_ := fun p : Prop => p in (( "),
                 Wrap::Parenthesised(_) => " ( ".to_owned(),
             };
-            insertions
-                .extend([(span.start, Some(std::cmp::Reverse(span.end)), opening), (span.end, None, " ) ".to_owned())]);
+            let closing = if matches!(wrap, Wrap::Typed(_)) { " ) : _ )) " } else { " ) " }.to_owned();
+            insertions.extend([(span.start, Some(std::cmp::Reverse(span.end)), opening), (span.end, None, closing)]);
         }
         let mut changes: Vec<_> = insertions.into_iter().map(|(at, order, text)| (at, order, text, at)).collect();
         changes.extend(self.header_changes().into_iter().map(|(span, text)| (span.start, None, text, span.end)));
         changes.sort();
-        let (mut text, mut copied) = (Vec::new(), 0);
-        for (start, _, replacement, end) in changes {
-            text.extend([&self.text[copied..start], replacement.as_bytes()].concat());
-            copied = end;
-        }
-        [&text, &self.text[copied..]].concat()
+        changed(self.text, changes.into_iter().map(|(start, _, replacement, end)| (start..end, replacement)))
     }
 
     /// What makes Coq keep the body as it is written, under a name that can be printed.
@@ -194,63 +203,21 @@ impl Prober<'_> {
         }
         changes
     }
-
-    fn send(&mut self, sentence: &str) -> Result<Reply<String>> {
-        self.repl.send(sentence.as_bytes(), self.cpu_limit, self.cancel)
-    }
 }
 
 impl Wrap {
     fn node(self) -> NodeId {
-        let (Self::Marked(node) | Self::Parenthesised(node)) = self;
+        let (Self::Marked(node) | Self::Typed(node) | Self::Parenthesised(node)) = self;
         node
     }
 }
 
-/// The words of a printed term, without marks and parentheses. In prefix form, those still
-/// determine the term.
-fn skeleton(printed: &str) -> impl Iterator<Item = &[u8]> {
-    let mut in_mark = false;
-    let kept = move |word: &Word| {
-        let was_in_mark = in_mark || mark(word).is_some();
-        in_mark = was_in_mark && !word.is("in");
-        !was_in_mark && !matches!(word.text, b"(" | b")" | b"let")
-    };
-    words(printed.as_bytes()).filter(kept).map(|word| word.text)
-}
-
-fn read_marks(printed: &str) -> Meanings {
-    let all: Vec<Word> = words(printed.as_bytes()).collect();
-    let body = |start: usize| Some(&all[start + all[start..].iter().position(|word| word.is("in"))? + 1..]);
-    let marked = all.iter().enumerate().filter_map(|(index, word)| Some((mark(word)?, body(index)?)));
-    marked.map(|(node, rest)| (node, elaborated(rest).unwrap_or_default())).collect()
-}
-
-/// The term that `rest` starts with. `Program` wraps a value of a subset type in `exist`.
-fn elaborated(rest: &[Word]) -> Option<Elaborated> {
-    let rest = &rest[rest.iter().take_while(|word| word.is("@") || word.is("(")).count()..];
-    let head = rest.first().filter(|head| head.kind == WordKind::Name)?;
-    let inside = rest.iter().enumerate().skip(1).take_while(|(_, word)| word.depth >= head.depth);
-    let tops = inside.filter(|(_, word)| word.depth == head.depth && !word.is(")"));
-    let is_keyword =
-        |word: &Word| ["in", "then", "else", "with", "as", "return", "for", "Arguments"].contains(&word.as_str());
-    let is_argument = |(_, word): &(usize, &Word)| word.is("(") || (word.kind == WordKind::Name && !is_keyword(word));
-    let starts: Vec<usize> = tops.take_while(is_argument).map(|(index, _)| index).collect();
-    if let (true, &[.., value, proof]) = (head.is("exist"), &starts[..]) {
-        return elaborated(&rest[value..proof]);
+/// `changes` are in the order of the text.
+fn changed(original: &[u8], changes: impl IntoIterator<Item = (Span, String)>) -> Vec<u8> {
+    let (mut text, mut copied) = (Vec::new(), 0);
+    for (span, replacement) in changes {
+        text.extend([&original[copied..span.start], replacement.as_bytes()].concat());
+        copied = span.end;
     }
-    let first_name = |&start: &usize| rest[start..].iter().find(|word| word.kind == WordKind::Name);
-    Some(Elaborated {
-        head: head.as_str().to_owned(),
-        arguments: starts
-            .iter()
-            .map(|&start| rest.get(start + 2).filter(|_| rest[start].is("(")).and_then(mark))
-            .collect(),
-        inner: starts.first().and_then(first_name).map(|word| word.as_str().to_owned()),
-    })
-}
-
-fn mark(word: &Word) -> Option<NodeId> {
-    // Coq renames a mark that is copied inside itself by appending to it, hence the end sign.
-    word.as_str().strip_prefix(MARK)?.split_once('_')?.0.parse().ok()
+    [&text, &original[copied..]].concat()
 }

@@ -1,19 +1,18 @@
-//! What each operator does to a subterm whose meaning is known.
+//! What each of mCoq's operators does to a subterm whose meaning is known.
 
 use rustc_hash::FxHashMap;
 
 use super::edit::Piece;
 use super::finder::Resolver;
+use super::place::{Place, fit, splice, text};
 use super::role::Role;
-use super::site::{Site, name_at};
+use super::site::name_at;
 use super::{Edit, Operator};
 use crate::error::Result;
-use crate::syntax::{Form, NodeId, Span, Tree, WordKind, level, words};
+use crate::syntax::{Form, NodeId, Span, level};
 
 pub(super) struct Meaning<'a> {
-    pub text: &'a [u8],
-    pub tree: &'a Tree,
-    pub site: &'a Site<'a>,
+    pub place: Place<'a>,
     pub roles: &'a FxHashMap<NodeId, Role>,
     /// For each explicit argument of the head, the operand that it is.
     pub arguments: &'a [Option<NodeId>],
@@ -91,36 +90,19 @@ fn for_role(at: &Meaning, resolver: &mut Resolver) -> Result<Vec<Option<Edit>>> 
     })
 }
 
-impl Meaning<'_> {
-    fn span(&self) -> Span {
-        self.tree[self.site.node].span.clone()
-    }
+impl<'a> std::ops::Deref for Meaning<'a> {
+    type Target = Place<'a>;
 
+    fn deref(&self) -> &Place<'a> {
+        &self.place
+    }
+}
+
+impl Meaning<'_> {
     fn role_of(&self, node: NodeId) -> Option<Role> {
         match self.tree[node].form {
             Form::Parentheses(inner) | Form::Scoped(inner) => self.role_of(inner),
             _ => self.roles.get(&node).copied(),
-        }
-    }
-
-    fn replace(&self, operator: Operator, pieces: Vec<Piece>) -> Edit {
-        Edit { operator, span: self.span(), pieces }
-    }
-
-    fn keep(&self, operator: Operator, operand: NodeId) -> Edit {
-        self.replace(operator, self.copy(operand, self.site.limit))
-    }
-
-    /// An operand with literals or notations takes along the scope that its function gave it.
-    fn keep_in_scope(&self, operator: Operator, operand: NodeId, key: Option<&str>) -> Edit {
-        let mut text = words(&self.text[self.tree[operand].span.clone()]);
-        let needs_scope = text
-            .any(|word| word.kind != WordKind::Name && !word.is("(") && !word.is(")") && !word.text.starts_with(b"."));
-        match key.filter(|_| needs_scope) {
-            Some(key) => {
-                self.replace(operator, [self.copy(operand, level::ATOM), vec![Piece::Text(key.to_owned())]].concat())
-            }
-            None => self.keep(operator, operand),
         }
     }
 
@@ -132,79 +114,23 @@ impl Meaning<'_> {
         Ok(Some(self.replace(operator, fit(vec![Piece::Text(spelled.join(" "))], level, self.site.limit))))
     }
 
-    fn swap(&self, operator: Operator, one: NodeId, other: NodeId) -> Edit {
-        let places = self.tree.children(self.site.node).into_iter().filter(|(node, _)| [one, other].contains(node));
-        let changes = places.map(|(node, limit)| {
-            (self.tree[node].span.clone(), self.copy(if node == one { other } else { one }, limit))
-        });
-        splice(operator, self.span(), changes.collect())
-    }
-
     /// Changes only the sign or the name where the file has a counterpart for it.
     fn subtraction(&self, minus: &str, left: NodeId, right: NodeId, resolver: &mut Resolver) -> Result<Option<Edit>> {
-        let respell = |span: &Span, text: String| {
-            Ok(Some(splice(Operator::PlusToMinus, self.span(), vec![(span.clone(), vec![Piece::Text(text)])])))
-        };
+        let respell = |span: &Span, new: &str| Ok(Some(self.change(Operator::PlusToMinus, span.clone(), text(new))));
         match &self.tree[self.site.node].form {
             Form::Notation { tokens, .. } if tokens.len() == 1 && name_at(self.text, &tokens[0]) == "+" => {
-                return respell(&tokens[0], "-".to_owned());
+                return respell(&tokens[0], "-");
             }
             Form::Application(parts) => {
                 let name = name_at(self.text, &self.tree[parts[0]].span);
                 let counterpart = name.replace("plus", "minus");
                 if counterpart != name && resolver.is_abbreviation(&counterpart)? {
-                    return respell(&self.tree[parts[0]].span, counterpart);
+                    return respell(&self.tree[parts[0]].span, &counterpart);
                 }
             }
             _ => {}
         }
         let Some(minus) = resolver.spell(minus, &self.site.scope)? else { return Ok(None) };
-        let argument = |node| [vec![Piece::Text(" ".to_owned())], self.copy(node, level::ARGUMENT)].concat();
-        let pieces = [vec![Piece::Text(minus)], argument(left), argument(right)].concat();
-        Ok(Some(self.replace(Operator::PlusToMinus, fit(pieces, level::APPLICATION, self.site.limit))))
-    }
-
-    /// A subterm for a place of level `limit`, with the parentheses that it needs there.
-    fn copy(&self, node: NodeId, limit: u16) -> Vec<Piece> {
-        let copied = &self.tree[node];
-        match copied.form {
-            Form::Parentheses(inner) if self.tree[inner].level <= limit.min(level::APPLICATION) => {
-                self.copy(inner, limit)
-            }
-            _ => fit(vec![Piece::Copy(copied.span.clone())], copied.level, limit),
-        }
-    }
-
-    /// Whether `body` keeps its variables when it goes from under the pattern `from` to under `to`.
-    fn moves(&self, body: NodeId, from: &[Span], to: &[Span], resolver: &mut Resolver) -> Result<bool> {
-        let names = words(&self.text[self.tree[body].span.clone()]).filter(|word| word.kind == WordKind::Name);
-        for name in names.map(|word| word.as_str()).filter(|&name| name != "_") {
-            let is_in = |pattern: &[Span]| pattern.iter().any(|span| name_at(self.text, span) == name);
-            if is_in(from) != is_in(to) && resolver.is_variable(name)? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-}
-
-/// Replaces `span` with a copy of itself in which `changes`, in the order of the text, are made.
-fn splice(operator: Operator, span: Span, changes: Vec<(Span, Vec<Piece>)>) -> Edit {
-    let (mut pieces, mut copied) = (Vec::new(), span.start);
-    for (place, replacement) in changes {
-        pieces.push(Piece::Copy(copied..place.start));
-        pieces.extend(replacement);
-        copied = place.end;
-    }
-    pieces.push(Piece::Copy(copied..span.end));
-    pieces.retain(|piece| !matches!(piece, Piece::Copy(span) if span.is_empty()));
-    Edit { operator, span, pieces }
-}
-
-fn fit(pieces: Vec<Piece>, level: u16, limit: u16) -> Vec<Piece> {
-    if level <= limit {
-        pieces
-    } else {
-        [vec![Piece::Text("(".to_owned())], pieces, vec![Piece::Text(")".to_owned())]].concat()
+        Ok(Some(self.call(Operator::PlusToMinus, &minus, &[left, right])))
     }
 }

@@ -9,6 +9,7 @@ use crate::syntax::{Body, Form, NodeId, Span, level};
 #[derive(Clone, Debug)]
 pub(super) struct Site<'a> {
     pub node: NodeId,
+    pub parent: Option<NodeId>,
     /// The highest level that its place allows.
     pub limit: u16,
     /// It is the function of an application.
@@ -30,8 +31,16 @@ struct Frame<'a> {
 impl<'a> Scope<'a> {
     /// In a pattern, a constructor's name binds nothing.
     pub fn binds(&self, name: &str, is_constructor: bool) -> bool {
-        let mut frames = std::iter::successors(self.0.as_deref(), |frame| frame.outer.0.as_deref());
-        frames.any(|frame| !(frame.is_pattern && is_constructor) && frame.names.contains(&name))
+        self.frames().any(|frame| !(frame.is_pattern && is_constructor) && frame.names.contains(&name))
+    }
+
+    /// Innermost first, with the constructors in patterns.
+    pub fn names(&self) -> impl Iterator<Item = &'a str> {
+        self.frames().flat_map(|frame| frame.names.iter().rev().copied())
+    }
+
+    fn frames(&self) -> impl Iterator<Item = &Frame<'a>> {
+        std::iter::successors(self.0.as_deref(), |frame| frame.outer.0.as_deref())
     }
 
     fn with(&self, text: &'a [u8], spans: &[Span], is_pattern: bool) -> Self {
@@ -46,7 +55,7 @@ impl<'a> Scope<'a> {
 /// Outer subterms come before inner ones.
 pub(super) fn sites<'a>(text: &'a [u8], body: &Body) -> Vec<Site<'a>> {
     let scope = Scope::default().with(text, &body.binds, false).with(text, &body.patterns, true);
-    let root = |&node| Site { node, limit: level::ANY, applied: false, scope: scope.clone() };
+    let root = |&node| Site { node, parent: None, limit: level::ANY, applied: false, scope: scope.clone() };
     let mut pending: Vec<Site> = body.roots.iter().rev().map(root).collect();
     let mut sites = Vec::new();
     while let Some(site) = pending.pop() {
@@ -60,7 +69,7 @@ pub(super) fn sites<'a>(text: &'a [u8], body: &Body) -> Vec<Site<'a>> {
                 _ => (false, None),
             };
             let scope = inner.with(text, patterns.map_or(&[], |branch| &branch.names), true);
-            pending.push(Site { node: child, limit, applied, scope });
+            pending.push(Site { node: child, parent: Some(site.node), limit, applied, scope });
         }
         sites.push(site);
     }

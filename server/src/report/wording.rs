@@ -94,8 +94,9 @@ pub fn change(source: &Source, mutant: &MutantOutcome) -> String {
     let original = source.slice(mutant.span.clone());
     let is_quotable = |code: &str| code.chars().count() <= LONGEST_QUOTE && !code.contains('`');
     match [&*original, &mutant.replacement].map(one_line) {
+        [from, to] if to.is_empty() && is_quotable(&from) => format!("you drop this `{from}`"),
         [from, to] if is_quotable(&from) && is_quotable(&to) => format!("this `{from}` is `{to}`"),
-        [_, to] if is_quotable(&to) => format!("this is `{to}`"),
+        [_, to] if is_quotable(&to) && !to.is_empty() => format!("this is `{to}`"),
         _ => format!("you {} here", mutant.operator.summary()),
     }
 }

@@ -60,6 +60,18 @@ impl Grammar {
         grammar
     }
 
+    pub fn has_keyword(&self, sign: &str) -> bool {
+        self.keywords.contains(sign.as_bytes().as_bstr())
+    }
+
+    /// For `a sign b`: its level, and the highest levels of `a` and `b`.
+    pub fn binary_levels(&self, sign: &str) -> Option<[u16; 3]> {
+        self.infix.get(sign.as_bytes().as_bstr())?.iter().find_map(|rule| match rule.symbols[..] {
+            [_, Symbol::Term(right)] => Some([rule.level, rule.left_level, right]),
+            _ => None,
+        })
+    }
+
     fn add(&mut self, level: &Level, next: u16, rule: &[Word]) {
         let parts: Vec<&[Word]> = rule.split(|word| word.is(";") && word.depth == rule[0].depth).collect();
         let mut symbols = Vec::new();

@@ -6,8 +6,8 @@ use rocq_mutants_tests::repository;
 
 use crate::project;
 
-fn listed(text: &str) -> Vec<Mutant> {
-    let found = mutants(&project(&[("A.v", text)]).report(&["--operators", "mcoq"]));
+fn listed(text: &str, operators: &str) -> Vec<Mutant> {
+    let found = mutants(&project(&[("A.v", text)]).report(&["--operators", operators, "--no-explain"]));
     assert!(!found.is_empty());
     found
 }
@@ -15,8 +15,7 @@ fn listed(text: &str) -> Vec<Mutant> {
 /// Each expected line reads `definition CODE original => replacement`. All must be well typed.
 #[track_caller]
 fn check(text: &str, operators: &[&str], expected: &[&str]) {
-    let mut found = listed(text);
-    found.retain(|it| operators.contains(&it.operator.as_str()));
+    let found = listed(text, &operators.join(","));
     let lines: Vec<_> = found
         .iter()
         .map(|it| format!("{} {} {} => {}", it.definition, it.operator, it.original, it.replacement))
@@ -43,10 +42,11 @@ fn the_manuals_examples_are_what_the_operators_do() {
     let preamble = "Require Import List Arith Bool. Import ListNotations.
         Parameters (a b : bool) (m n : nat) (l k : list nat) (P Q : Prop).\n";
     let text = rows.iter().fold(preamble.to_owned(), |text, row| text + &sentence(&row[1], &row[3]));
-    let found = mutants(&project(&[("A.v", &text)]).report(&["--operators", "default,mcoq"]));
+    let found = listed(&text, "default,mcoq");
     for row in &rows {
         let expected = text.replace(&sentence(&row[1], &row[3]), &sentence(&row[1], &row[4]));
-        let is_example = |it: &&Mutant| it.operator == row[1] && it.text == expected;
+        let is_example =
+            |it: &&Mutant| it.operator == row[1] && it.text.split_whitespace().eq(expected.split_whitespace());
         assert_eq!(found.iter().find(is_example).map(|it| it.status.as_str()), Some("NoCoverage"), "{row:?}");
     }
 }
@@ -180,7 +180,7 @@ fn a_comment_skips_a_definition_or_a_line() {
           (* mutants: skip arbitrary *)
           (true,
            0).";
-    let statuses: Vec<_> = listed(text).into_iter().map(|it| it.status == "Ignored").collect();
+    let statuses: Vec<_> = listed(text, "mcoq").into_iter().map(|it| it.status == "Ignored").collect();
     assert_eq!(statuses, [true, true, false, true, true, false]);
 }
 
@@ -190,4 +190,97 @@ fn a_definition_past_the_limits_is_reported_and_the_rest_is_analysed() {
     let output = project(&[("A.v", &text)]).run(&["run"]);
     let said = output.stdout + &output.stderr;
     assert!(said.contains("deep") && said.contains("nest more than 400") && output.code == 2, "{said}");
+}
+
+#[test]
+fn comparisons_and_arithmetic_are_known_by_sign_and_by_name() {
+    let text = "Require Import ZArith.
+        Infix \"***\" := Z.mul (at level 40).
+        Definition a (x y : Z) := (0 <= x < y)%Z.
+        Definition b (x y : Z) := if Z_lt_dec x y then Z.max x y else x *** y.
+        Definition c (m n : nat) := 2 * m * n.
+        Definition d := (nat * bool)%type.
+        Definition e (min : nat -> nat -> nat) n := min n n.";
+    let expected = [
+        "a CST 0 <= x < y => 0 <= x <= y",
+        "a CST 0 <= x < y => 0 < x < y",
+        "b CST Z_lt_dec x y => Z_le_dec x y",
+        "b NMM Z.max x y => Z.min x y",
+        "b NTP x *** y => Z.add x y",
+        "c NTP 2 * m => (2 + m)",
+        "c NTP 2 * m * n => 2 * m + n",
+    ];
+    check(text, &["CST", "NTP", "NMM"], &expected);
+}
+
+#[test]
+fn a_further_mutant_keeps_the_type_and_the_section_variables_of_its_definition() {
+    let text = "Section S. Variables (f : nat -> nat) (k : nat).
+        Definition a (n : nat) := f (f n).
+        Definition b (n : nat) := f k.
+        End S.
+        Definition c (x : bool) (n : nat) := (x, n).
+        Definition d (A B : Type) (x : A) (y : B) := x.";
+    let expected = ["a FCA f (f n) => f n", "b WBD f k => if false then f k else 0"];
+    check(text, &["FCA", "FSA", "FOV", "WBD"], &expected);
+}
+
+#[test]
+fn proofs_types_and_commutative_operands_are_left_alone() {
+    let text = "Definition a : 1 < 2 := le_n 2.
+        Definition b := {n : nat | n > 3}.
+        Definition c : {n : nat | n <= n} := exist _ 5 (le_n (2 + 3)).
+        Definition d (m n : nat) := m + n = Nat.max n m.
+        Definition e (m n : nat) := if Nat.eqb m n then m - n else m.
+        Inductive data := one (n : nat) | two : nat -> bool -> data.";
+    check(
+        text,
+        &["NOO", "CST", "CEQ", "FSA", "RDP", "RDC"],
+        &["d CEQ m + n = Nat.max n m => m + n <> Nat.max n m", "e FSA m - n => n - m"],
+    );
+}
+
+#[test]
+fn premises_are_dropped_however_they_are_written() {
+    let text = "Inductive steps : nat -> Prop := step n (H : n > 2) : steps n -> steps (S n) | start : steps 3.
+        Record small := { value : nat; bound : value < 9 }.";
+    let expected = [
+        "steps RDC step n (H : n > 2) : steps n -> steps (S n) |  => ",
+        "steps RDP n > 2 => True",
+        "steps RDP steps n ->  => ",
+        "steps RDC | start : steps 3 => ",
+        "small RDP value < 9 => True",
+    ];
+    check(text, &["RDP", "RDC"], &expected);
+    let said = project(&[("A.v", &format!("{text} Lemma l : steps 3. exact start. Qed."))])
+        .run(&["run", "--operators", "RDP", "--no-explain"])
+        .stdout;
+    assert!(said.contains("every proof still passes if you drop this `steps n ->`"), "{said}");
+}
+
+#[test]
+fn a_term_that_an_earlier_operator_gives_in_another_spelling_is_dropped() {
+    let text = "Require Import List. Import ListNotations.
+        Definition a (x : nat) (l : list nat) : list nat := match l with [] => x :: l | [_] => l | _ => [] end.
+        Definition b (n : nat) := S n.";
+    check(
+        text,
+        &["LRE", "NSZ", "GSB", "WBD"],
+        &[
+            "a WBD match l with [] => x :: l | [_] => l | _ => [] end => nil",
+            "a LRE x :: l => nil",
+            "a GSB [] => l",
+            "b NSZ S n => O",
+        ],
+    );
+}
+
+#[test]
+fn the_further_mutants_of_one_definition_are_bounded_and_leave_mcoqs_as_they_are() {
+    let text = format!("Definition a := ({}).", ["0, 7"; 12].join(", "));
+    let sandbox = project(&[("A.v", &text)]);
+    let [mcoq, mut default] = ["mcoq", "default"].map(|set| mutants(&sandbox.report(&["--operators", set])));
+    assert_eq!(default.extract_if(.., |it| it.operator == "NOO").count(), 8);
+    default.retain(|it| it.operator == "NZO");
+    assert_eq!((mcoq.len(), mcoq), (12, default));
 }

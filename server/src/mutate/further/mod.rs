@@ -1,0 +1,79 @@
+//! The operators beyond mCoq's. Rules propose edits from the types of subterms, and Coq picks those
+//! that are well typed, new, and leave the definition's type as it was.
+
+mod branches;
+mod calls;
+mod counterparts;
+mod judge;
+mod logic;
+mod sorts;
+mod subterm;
+mod survey;
+mod whole_body;
+
+use super::finder::Resolver;
+use super::site::sites;
+use super::{Edit, Operator};
+use crate::error::Result;
+use crate::prover::{Failure, Reply};
+use crate::syntax::{Body, Grammar, Kind};
+use judge::Judge;
+use sorts::Sort;
+use survey::Survey;
+
+/// One operator's ways to make one mutant. The first that Coq accepts is taken.
+type Choice = Vec<Edit>;
+
+/// Adds to `edits`, which are those of mCoq's operators.
+pub(super) fn extend(
+    mut edits: Vec<Edit>,
+    resolver: &mut Resolver,
+    body: &Body,
+    grammar: &Grammar,
+) -> Result<Reply<Vec<Edit>>> {
+    let sites = sites(resolver.prober.text, body);
+    if sites.is_empty() && body.constructors.is_empty() {
+        return Ok(Ok(edits));
+    }
+    resolver.prober.prepare()?;
+    sorts::prepare(&mut resolver.prober)?;
+    let (mut judge, result) = match Judge::new(resolver)? {
+        Ok(examined) => examined,
+        Err(Failure::Rejected(_)) => return Ok(Ok(edits)),
+        Err(failure) => return Ok(Err(failure)),
+    };
+    let is_inductive = resolver.prober.command.kind == Kind::Type;
+    if !is_inductive && matches!(result, Sort::Proof | Sort::Type) {
+        return Ok(Ok(edits));
+    }
+    let survey = match Survey::new(resolver, body, &sites, grammar)? {
+        Ok(survey) => survey,
+        Err(failure) => return Ok(Err(failure)),
+    };
+
+    let mut choices = Vec::new();
+    for at in survey.subterms() {
+        choices.extend(counterparts::choices(&at));
+        choices.extend(logic::choices(&at));
+        choices.extend(calls::choices(&at, resolver)?);
+        choices.extend(branches::choices(&at, resolver)?);
+    }
+    choices.extend(calls::other_variables(&survey, resolver)?);
+    let mut last_resorts = Vec::new();
+    match &result {
+        Sort::Proposition if is_inductive => choices.extend(logic::dropped_constructors(survey.text, body)),
+        _ if is_inductive => {}
+        _ => {
+            let defaults;
+            (defaults, last_resorts) = whole_body::choices(&survey, &result, resolver)?;
+            choices.extend(defaults);
+        }
+    }
+
+    let further = judge.pick(choices, &edits, &mut resolver.prober)?;
+    edits.extend(further);
+    if edits.iter().all(|edit| edit.operator == Operator::ReverseConstructors) {
+        edits.extend(judge.pick(last_resorts, &[], &mut resolver.prober)?);
+    }
+    Ok(Ok(edits))
+}
