@@ -9,7 +9,7 @@ use super::role::Role;
 use super::site::name_at;
 use super::{Edit, Operator};
 use crate::error::Result;
-use crate::syntax::{Form, NodeId, Span, level};
+use crate::syntax::{Form, NodeId, Span, level, words};
 
 pub(super) struct Meaning<'a> {
     pub place: Place<'a>,

@@ -35,6 +35,7 @@ pub(super) fn extend(
     if sites.is_empty() && body.constructors.is_empty() {
         return Ok(Ok(edits));
     }
+    let _ = resolver.prober.send("Unset Printing Implicit.")?;
     resolver.prober.prepare()?;
     sorts::prepare(&mut resolver.prober)?;
     let (mut judge, result) = match Judge::new(resolver)? {
