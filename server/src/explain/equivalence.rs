@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
+use crate::prover::Reply;
 use crate::testing::{Hypotheses, LIB, STATEMENT, Session, Step, Subject, Tester, assumptions, state};
 
 /// The CPU time for each method.
@@ -48,6 +49,9 @@ fn search(session: &mut Session) -> Step<Option<Method>> {
             return Ok(Some(method));
         }
     }
+    if session.aside(|session| attempt(session, "mentions_numbers"))?.is_err() {
+        return Ok(None);
+    }
     // Rocq 9 may be installed without its standard library.
     session.require("Require Import Lia ZifyBool.")?;
     let is_proved = proves(session, "by_analysis lia")? || proves(session, "by_induction lia")?;
@@ -57,16 +61,18 @@ fn search(session: &mut Session) -> Step<Option<Method>> {
 /// A proof counts only if it assumes nothing but what the definitions themselves are made of.
 fn proves(session: &mut Session, tactic: &str) -> Step<bool> {
     session.aside(|session| {
-        session.require(format!("Lemma {THEOREM} : {STATEMENT}."))?;
-        for step in [&format!("cbv beta zeta delta [{STATEMENT}]; {LIB}.{tactic}."), "Qed."] {
-            if session.send_within(step, EFFORT)?.is_err() {
-                return Ok(false);
-            }
+        if attempt(session, tactic)?.is_err() || session.send_within("Qed.", EFFORT)?.is_err() {
+            return Ok(false);
         }
         let assumed = assumptions(session, THEOREM)?;
         let given = if assumed.is_empty() { Vec::new() } else { assumptions(session, STATEMENT)? };
         Ok(assumed.iter().all(|name| given.contains(name)))
     })
+}
+
+fn attempt(session: &mut Session, tactic: &str) -> Step<Reply<()>> {
+    session.require(format!("Lemma {THEOREM} : {STATEMENT}."))?;
+    Ok(session.send_within(format!("cbv beta zeta delta [{STATEMENT}]; {LIB}.{tactic}."), EFFORT)?.map(drop))
 }
 
 impl fmt::Display for Method {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Explainer, Steps, is_readable, run};
 use crate::error::Result;
 use crate::prover::{Failure, Reply};
-use crate::testing::{LIB, Session, Step, prepare};
+use crate::testing::{Detail, LIB, Session, Step, prepare};
 
 /// The CPU time for one sentence of an example.
 const EFFORT: Duration = Duration::from_secs(1);
@@ -95,18 +95,14 @@ fn draft_all(session: &mut Session, survivors: &[Survivor], place: usize) -> Ste
 
 /// Coq does not always read back what it prints, so it prints more and more until it does.
 fn draft(session: &mut Session, Survivor { call, result, .. }: &Survivor) -> Step<Option<(String, &'static str)>> {
-    let say = |proposition: String| format!("let P := constr:({proposition}) in idtac \"@statement\" P");
+    let say = |proposition: String| format!("let P := constr:({proposition}) in idtac \"@term\" P");
     let (tactic, proofs) = match *result {
         "True" => (say(call.to_string()), &PROOFS_OF_PROPOSITIONS[..]),
         "False" => (say(format!("~ ({call})")), &PROOFS_OF_PROPOSITIONS[..]),
         _ => (format!("let call := constr:({call}) in {LIB}.say_equation call"), &PROOFS_OF_EQUATIONS[..]),
     };
-    for options in [&[][..], &["Implicit"], &["Implicit", "Coercions"]] {
-        let printed = session.aside(|session| {
-            prepare(session)?;
-            options.iter().try_for_each(|option| session.require(format!("Set Printing {option}.")).map(drop))?;
-            Ok(session.ask(&tactic, EFFORT)?.ok().and_then(|said| said.first("statement")))
-        })?;
+    for detail in [Detail::Usual, Detail::ArgumentsOf(call), Detail::Implicit] {
+        let printed = session.aside(|session| prepare(session).and_then(|()| session.print(&tactic, detail)))?;
         let Some(statement) = printed.filter(|statement| is_readable(statement)) else { break };
         for proof in proofs {
             if check(session, &statement, proof)?.is_ok() {

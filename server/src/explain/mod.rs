@@ -3,6 +3,7 @@
 
 mod equivalence;
 mod example;
+mod records;
 mod twins;
 
 use std::time::Duration;
@@ -67,7 +68,13 @@ impl Explainer<'_> {
             let mut tester = Tester { repl: session.repl, budget: BUDGET, cancel: session.cancel };
             let (original, mutated) = &twins.pairs[0];
             // Most survivors differ, and a failed proof costs more than a test.
-            let unproved = match tester.first_difference(original, mutated)? {
+            let finding = match tester.first_difference(original, mutated)? {
+                whole @ Finding::Untestable { .. } => {
+                    records::by_field(&mut tester, original, mutated)?.unwrap_or(whole)
+                }
+                finding => finding,
+            };
+            let unproved = match finding {
                 Finding::Refuted(found) => return Ok(witness(found, &twins)),
                 Finding::Untestable { reason } => Difference::Unknown(twins::without_our_names(&reason)),
                 passed => Difference::NoneFound(passed.cases()),

@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use super::library::LIB;
 use super::plan::{Plan, RESULTS, Role, SPACE};
+use super::printing::Detail;
 use super::session::{PREPARATION, Said, Session, Step, Stop};
 use super::statement::STATEMENT;
 use super::{Binding, Call, Counterexample};
 use crate::prover::Failure;
+use crate::syntax::{WordKind, words};
 
 const SHRINKING_TIME: Duration = Duration::from_secs(3);
 const TACTIC_TIME: Duration = Duration::from_secs(2);
@@ -40,7 +42,7 @@ impl<'a> Case<'a> {
         match session.send_within(sentence, time + PREPARATION)? {
             Ok(_) => {
                 let described = self.describe(session)?;
-                let call = if described.results.is_some() { self.call(session)? } else { None };
+                let call = if described.results.is_some() { self.call(session, &described.bindings)? } else { None };
                 Ok(Counterexample { call, ..described })
             }
             Err(failure) => Err(Stop::Untestable(format!("a case failed, but Coq does not confirm it: {failure}"))),
@@ -87,14 +89,23 @@ impl<'a> Case<'a> {
         })
     }
 
-    fn call(&self, session: &mut Session) -> Step<Option<Call>> {
+    fn call(&self, session: &mut Session, bindings: &[Binding]) -> Step<Option<Call>> {
         let decider = if session.send(format!("Check {DECIDER}."))?.is_ok() { DECIDER } else { &format!("{LIB}.Stop") };
         let tactic = format!("{LIB}.say_call {STATEMENT} {SPACE} {} {decider}", self.path);
-        let print = |session: &mut Session| session.ask(&tactic, TACTIC_TIME).map(|said| said.ok()?.first("call"));
-        session.aside(|session| {
-            let Some(shown) = print(session)? else { return Ok(None) };
-            session.require("Set Printing All.")?;
-            Ok(print(session)?.map(|explicit| Call { shown, explicit }))
-        })
+        let Some(explicit) = session.print(&tactic, Detail::Full)? else { return Ok(None) };
+        let mut shown = session.print(&tactic, Detail::Usual)?;
+        let is_hidden = |binding: &Binding| {
+            // Scopes and proofs print differently inside a call.
+            let first = words(binding.value.as_bytes()).find(|word| word.kind != WordKind::Symbol);
+            first.zip(shown.as_ref()).is_some_and(|(first, call)| !call.contains(first.as_str()))
+        };
+        // Types and instances were not varied, so they need not show.
+        let is_varied = |binding: &&Binding| {
+            self.plan.variables.iter().any(|it| it.name == binding.name && matches!(it.role, Role::Generated))
+        };
+        if bindings.iter().filter(is_varied).any(is_hidden) {
+            shown = session.print(&tactic, Detail::ArgumentsOf(&explicit))?;
+        }
+        Ok(shown.map(|shown| Call { shown, explicit }))
     }
 }

@@ -39,3 +39,12 @@ Program Definition bounded (b : bool) : {n | n < 3} := if b then 2 else 1.
 Reserved Notation "a +++ b" (at level 60).
 Fixpoint weave (a b : list nat) := match a with [] => b | x :: a' => x :: (a' +++ b) end
 where "a +++ b" := (weave a b).
+
+Record counter := { first : nat; step : nat -> nat; grows : forall n, n <= n }.
+Definition by_two := {| first := 5; step n := n + 2; grows := le_n |}.
+
+Record wrapped := { unwrap : bool }.
+Definition yes := {| unwrap := true |}.
+
+CoInductive stream := More (x : nat) (rest : stream).
+Definition second (s : stream) := let '(More x (More y _)) := s in x + y.

@@ -10,8 +10,8 @@ Ltac evident A :=
 Ltac say_call statement space p decider :=
   let rec go G v :=
     lazymatch eval cbv beta zeta in G with
-    | agree ?call _ => idtac "@call" call
-    | coincide ?call _ => idtac "@call" call
+    | agree ?call _ => idtac "@term" call
+    | coincide ?call _ => idtac "@term" call
     | forall x : ?A, @?B x =>
       tryif is_proposition A then (let x := evident A in go (B x) v) else
       tryif (let _ := constr:(ltac:(first [an_instance | a_decider]) : A) in idtac)
@@ -21,10 +21,28 @@ Ltac say_call statement space p decider :=
   let G := eval cbv delta [statement] in statement in
   let v := eval vm_compute in (in_order (values_at space p) Nothing) in go G v.
 
+(* Applies [each] to what [f] gives once it has all its arguments. *)
+Ltac on_result each f :=
+  let T := type of f in
+  lazymatch eval hnf in T with
+  | forall _unnamed : ?A, _ =>
+    let x := match T with _ => fresh _unnamed | _ => fresh "x" end in
+    let g := constr:(fun x : A => ltac:(on_result each (f x))) in exact g
+  | ?R => each f R
+  end.
+
+Ltac say_result_type f := let _ := constr:(ltac:(on_result ltac:(fun _ R => let h := head R in idtac "@term" h; exact I) f)) in idtac.
+
+(* One field of the record that [f] gives, unless it is a proof. *)
+Ltac field_of projection f :=
+  let rec applied R := lazymatch R with ?S ?x => let p := applied S in constr:(p x) | _ => projection end in
+  on_result ltac:(fun r R => let p := applied R in let field := constr:(p r) in let A := type of field in
+                             assert_fails (is_proposition A); exact field) f.
+
 Ltac say_equation call :=
   let result := eval vm_compute in call in
   let result := with_proofs ltac:(fun A _ => evident A) result in
-  let equation := constr:(call = result) in idtac "@statement" equation.
+  let equation := constr:(call = result) in idtac "@term" equation.
 
 (* Goal: a comparison. Opens both sides, once. *)
 Ltac open_sides :=
@@ -61,6 +79,14 @@ Ltac settle finish splits :=
                                                solve [destruct x; settle finish fewer]
                              end
                end ].
+
+(* Goal: a comparison. Loading [lia] is slow, so it is left out where there are no numbers. *)
+Ltac mentions_numbers :=
+  intros; open_sides; repeat match goal with x : _ |- _ => revert x end;
+  lazymatch goal with
+  | |- context [nat] => idtac | |- context [O] => idtac
+  | |- context [BinNums.Z] => idtac | |- context [BinNums.N] => idtac | |- context [BinNums.positive] => idtac
+  end.
 
 Ltac by_conversion := intros; hnf; reflexivity.
 Ltac by_analysis finish := intros; open_sides; unfold agree, coincide; settle finish 2.

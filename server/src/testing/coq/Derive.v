@@ -54,7 +54,9 @@ Ltac compare_values :=
             first [ solve [intros; decide equality]
                   | lazymatch T with
                     | list _ => intros; decide equality; compare_values
-                    | _ => fix self 1; intros; decide equality; compare_values
+                    | _ => (* Coq allows no recursion on a record. *)
+                           try (let _ := constr:(fix f (a : T) : True := I) in fix self 1);
+                           intros; decide equality; compare_values
                     end ] ]
   end.
 
@@ -402,4 +404,9 @@ with by_shape T lemmas :=
                                  lazymatch goal with |- ?t = _ => let c := head t in occurs c all end; reflexivity)
                            : forall x : T, x = x) in idtac
         | idtac "@why no values of the indexed type `" T "` can be generated"; fail ];
-  refine (@recursively (gen T) none (fun self => constructors _ _)); [choose all false | choose all true].
+  (* A stream ends by repeating one element. *)
+  let repeating := idtac; lazymatch all with
+                          | Value _ (?A -> _ -> _) ?c Nothing =>
+                            refine (Choice (image (fun x : A => cofix s : T := c x s) _) No_choice); derive_generator lemmas
+                          end in
+  refine (@recursively (gen T) none (fun self => constructors _ _)); [first [repeating | choose all false] | choose all true].
