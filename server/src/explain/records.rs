@@ -32,7 +32,10 @@ fn data_fields(session: &mut Session, term: &str) -> Step<Vec<String>> {
     let name = name.trim_start_matches('@');
     let printed = session.require(format!("Print {name}."))?.0 + " .\n";
     let sentences = split(printed.as_bytes(), &mut Vec::new()).sentences;
-    let records = sentences.first().map(|it| Command::read(&it.text)).filter(|command| command.keyword == "Record");
+    let records = sentences
+        .first()
+        .map(|it| Command::read(&it.text))
+        .filter(|command| ["Record", "Class"].contains(&&*command.keyword));
     let modules = &name[..name.rfind('.').map_or(0, |dot| dot + 1)];
     let mut fields = Vec::new();
     // After the type and its constructor.
