@@ -3,7 +3,7 @@
 
 mod equivalence;
 mod example;
-mod records;
+mod parts;
 mod twins;
 
 use std::time::Duration;
@@ -65,12 +65,16 @@ impl Explainer<'_> {
         let (twins, limit) = (Twins::new(self.definition, mutant), self.limit);
         let compared = self.tester().session(|session| {
             run(session, &twins.steps, limit)?;
-            let mut tester = Tester { repl: session.repl, budget: BUDGET, cancel: session.cancel };
             let (original, mutated) = &twins.pairs[0];
+            let result_type = parts::result_type(session, original)?;
+            if ["Type", "Set"].contains(&&*result_type) {
+                return Ok((Difference::Unknown("it defines a type".to_owned()), None));
+            }
+            let mut tester = Tester { repl: session.repl, budget: BUDGET, cancel: session.cancel };
             // Most survivors differ, and a failed proof costs more than a test.
             let finding = match tester.first_difference(original, mutated)? {
                 whole @ Finding::Untestable { .. } => {
-                    records::by_field(&mut tester, original, mutated)?.unwrap_or(whole)
+                    parts::by_part(&mut tester, &result_type, original, mutated)?.unwrap_or(whole)
                 }
                 finding => finding,
             };

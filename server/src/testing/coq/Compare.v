@@ -39,6 +39,8 @@ Ltac field_of projection f :=
   on_result ltac:(fun r R => let p := applied R in let field := constr:(p r) in let A := type of field in
                              assert_fails (is_proposition A); exact field) f.
 
+Ltac as_function f := on_result ltac:(fun r _ => let g := constr:(fun x => r x) in exact g) f.
+
 Ltac say_equation call :=
   let result := eval vm_compute in call in
   let result := with_proofs ltac:(fun A _ => evident A) result in

@@ -1,0 +1,52 @@
+//! Results that hold functions, as instances do, are compared one part at a time.
+
+use crate::error::Result;
+use crate::syntax::{Command, split};
+use crate::testing::{Detail, Finding, LIB, Session, Step, Tester, prepare};
+
+const MOST_PARTS: usize = 8;
+
+/// The head of the type that `term` has once it is applied in full.
+pub fn result_type(session: &mut Session, term: &str) -> Step<String> {
+    let tactic = format!("{LIB}.say_result_type ({term})");
+    let name = session.aside(|session| prepare(session).and_then(|()| session.print(&tactic, Detail::Full)))?;
+    Ok(name.unwrap_or_default().trim_start_matches('@').to_owned())
+}
+
+/// The first difference in a part or, if all parts pass, the evidence for the least tested.
+/// `None` if the result has no parts, or one is untestable.
+pub fn by_part(tester: &mut Tester, result_type: &str, left: &str, right: &str) -> Result<Option<Finding>> {
+    let parts = tester.session(|session| parts(session, result_type, left))?.unwrap_or_default();
+    let mut findings = Vec::new();
+    for part in parts.iter().take(MOST_PARTS) {
+        match tester.first_difference(&taken(part, left), &taken(part, right))? {
+            found @ Finding::Refuted(_) => return Ok(Some(found)),
+            finding => findings.push(finding),
+        }
+    }
+    let have_passed = findings.iter().filter(|finding| matches!(finding, Finding::Passed(_))).count() == parts.len();
+    Ok(findings.into_iter().min_by_key(Finding::cases).filter(|_| have_passed))
+}
+
+fn taken(part: &str, term: &str) -> String {
+    format!("ltac:({LIB}.{part} ({term}))")
+}
+
+/// The tactics that take the fields which are not proofs, or else the function that it is coerced to.
+fn parts(session: &mut Session, result_type: &str, term: &str) -> Step<Vec<String>> {
+    prepare(session)?;
+    let printed = session.require(format!("Print {result_type}."))?.0 + " .\n";
+    let declaration = split(printed.as_bytes(), &mut Vec::new()).sentences.first().map(|it| Command::read(&it.text));
+    let record = declaration.filter(|command| ["Record", "Class"].contains(&&*command.keyword));
+    let modules = &result_type[..result_type.rfind('.').map_or(0, |dot| dot + 1)];
+    // After the type and its constructor.
+    let fields = record.iter().flat_map(|record| record.names.iter().skip(2));
+    let fields = fields.map(|field| format!("field_of (@{modules}{})", field.text));
+    let mut parts = Vec::new();
+    for part in fields.chain(record.is_none().then(|| "as_function".to_owned())) {
+        if session.send(format!("Check {}.", taken(&part, term)))?.is_ok() {
+            parts.push(part);
+        }
+    }
+    Ok(parts)
+}
