@@ -12,7 +12,9 @@ use super::round::{Round, Scope};
 use super::script::steps;
 use super::visit::Guest;
 use super::worker::cpu_of;
-use super::{Audience, DefinitionOutcome, Event, FileOutcome, Mode, MutantOutcome, Questioned, Verdict, schedule};
+use super::{
+    Audience, DefinitionOutcome, Event, FileOutcome, Mode, MutantOutcome, Questioned, Request, Verdict, schedule,
+};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::explain::{Difference, Explainer};
@@ -37,10 +39,8 @@ pub(super) struct Inquiry<'a> {
 pub(super) fn add(job: &Job, files: &mut [FileOutcome], spent: Duration) -> Result<()> {
     let request = job.request;
     let is_wanted = |file: &FileOutcome, definition: &DefinitionOutcome| {
-        let has = |wanted: &dyn Fn(&MutantOutcome) -> bool| definition.mutants.iter().any(wanted);
-        has(&|mutant| request.only_mutant.as_ref().is_none_or(|id| *id == mutant.id))
-            && (request.kills.include(&file.path, &definition.name)
-                || (request.settings.explain && has(&|mutant| mutant.verdict.is_live())))
+        let questions_kills = request.kills.include(&file.path, &definition.name);
+        definition.mutants.iter().any(|mutant| is_asked_for(request, mutant, questions_kills))
     };
     let mut files: Vec<_> = files.iter_mut().filter(|it| it.definitions.iter().any(|of| is_wanted(it, of))).collect();
     if files.is_empty() || request.mode == Mode::List {
@@ -80,6 +80,15 @@ pub(super) fn add(job: &Job, files: &mut [FileOutcome], spent: Duration) -> Resu
     })
 }
 
+fn is_asked_for(request: &Request, mutant: &MutantOutcome, questions_kills: bool) -> bool {
+    let is_of_a_kind = if mutant.verdict.killer().is_some() {
+        questions_kills
+    } else {
+        request.settings.explain && mutant.verdict.is_live()
+    };
+    is_of_a_kind && request.only_mutant.as_ref().is_none_or(|id| *id == mutant.id)
+}
+
 /// A kill needs no later file to be built, but finding the statements that depend on it does.
 fn build_users(job: &Job, files: &[&mut FileOutcome]) -> Result<()> {
     let is_questioned = |file: &&&mut FileOutcome| {
@@ -107,7 +116,8 @@ impl Inquiry<'_> {
         let job = self.round.job;
         job.cancel.check()?;
         let key = Digest::of(("explanation", *BINARY, self.library.key, self.unit.nodes[self.item].meaning, question));
-        let known = job.engine.cache.get(key);
+        let place = (job.workspace.files[self.unit.file].path.clone(), self.unit.document.name(self.item));
+        let known = job.engine.cache.get(key).filter(|_| !job.request.check_again.contains(&place));
         if known.is_some() || self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
             return Ok(known);
         }
@@ -130,11 +140,12 @@ impl Inquiry<'_> {
     }
 
     fn explain(&mut self, definition: &mut DefinitionOutcome, questions_kills: bool) -> Result<()> {
-        let explains = self.round.job.request.settings.explain;
+        let request = self.round.job.request;
         let mut witnessed = Vec::new();
         for (index, mutant) in definition.mutants.iter_mut().enumerate() {
-            let (is_live, is_killed) = (mutant.verdict.is_live(), mutant.verdict.killer().is_some());
-            let is_wanted = (is_live && explains) || (is_killed && questions_kills);
+            // One mutant's fix depends on the others that it could kill.
+            let is_live = mutant.verdict.is_live();
+            let is_wanted = (is_live && request.settings.explain) || is_asked_for(request, mutant, questions_kills);
             let Some(sentence) = is_wanted.then(|| self.mutated(mutant)).flatten() else { continue };
             if let Some(killer) = mutant.verdict.killer() {
                 mutant.explanation.kill = self.question_kill(&sentence, killer)?;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Explainer, Steps, is_readable, run};
 use crate::error::Result;
 use crate::prover::{Failure, Reply};
+use crate::syntax::split;
 use crate::testing::{Detail, LIB, Session, Step, prepare};
 
 /// The CPU time for one sentence of an example.
@@ -103,7 +104,7 @@ fn draft(session: &mut Session, Survivor { call, result, .. }: &Survivor) -> Ste
     };
     for detail in [Detail::Usual, Detail::ArgumentsOf(call), Detail::Implicit] {
         let printed = session.aside(|session| prepare(session).and_then(|()| session.print(&tactic, detail)))?;
-        let Some(statement) = printed.filter(|statement| is_readable(statement)) else { break };
+        let Some(statement) = printed.filter(|it| is_readable(it) && is_one_sentence(it)) else { break };
         for proof in proofs {
             if check(session, &statement, proof)?.is_ok() {
                 return Ok(Some((statement, proof)));
@@ -111,6 +112,11 @@ fn draft(session: &mut Session, Survivor { call, result, .. }: &Survivor) -> Ste
         }
     }
     Ok(None)
+}
+
+/// A notation can print a full stop.
+fn is_one_sentence(statement: &str) -> bool {
+    split(format!("{statement} .").as_bytes(), &mut Vec::new()).sentences.len() == 1
 }
 
 /// With the user's own settings, and nothing of ours loaded.

@@ -104,12 +104,14 @@ fn put(
     }
 }
 
+/// A fix has to wait for this run, since what the definition uses may have changed.
 fn fill_gaps(new: &mut DefinitionOutcome, old: &DefinitionOutcome) {
     for mutant in &mut new.mutants {
         let Some(known) = old.mutants.iter().find(|known| known.id == mutant.id) else { continue };
         let awaits_proof = mutant.verdict.is_live() && known.verdict == Verdict::Equivalent;
         if mutant.verdict == Verdict::Pending || mutant.verdict == known.verdict || awaits_proof {
             (mutant.verdict, mutant.explanation) = (known.verdict.clone(), known.explanation.clone());
+            mutant.explanation.fix = None;
         }
     }
 }

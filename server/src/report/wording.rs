@@ -61,7 +61,7 @@ pub fn explanation(mutant: &MutantOutcome, code: &dyn Fn(&str) -> String) -> Vec
 /// The same in plain text.
 pub fn plain_explanation(mutant: &MutantOutcome) -> Vec<String> {
     // A reason has code of its own.
-    explanation(mutant, &|text| if text.contains('`') { one_line(text) } else { format!("`{}`", one_line(text)) })
+    explanation(mutant, &|text| if text.contains('`') { text.to_owned() } else { format!("`{text}`") })
 }
 
 /// The verdict in a word.

@@ -46,9 +46,9 @@ Fixpoint successor (p : BinNums.positive) : BinNums.positive :=
 
 Definition positives : gen BinNums.positive := pay (image (fun n => Nat.iter n successor BinNums.xH) naturals).
 
-(* "a" to "c", then a space, a digit, a capital and a line break, and then all from "!" on. *)
+(* "a" to "c", then a space, a digit and a capital, and then all from "!" on. *)
 Definition characters {A} (make : bool -> bool -> bool -> bool -> bool -> bool -> bool -> bool -> A) : gen A :=
-  image (fun n => let bit := Nat.testbit match n with 0 | 1 | 2 => 97 + n | 3 => 32 | 4 => 48 | 5 => 65 | 6 => 10 | _ => 26 + n end in
+  image (fun n => let bit := Nat.testbit match n with 0 | 1 | 2 => 97 + n | 3 => 32 | 4 => 48 | 5 => 65 | _ => 27 + n end in
                   make (bit 0) (bit 1) (bit 2) (bit 3) (bit 4) (bit 5) (bit 6) (bit 7))
         naturals.
 
