@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::library::LIB;
 use super::plan::{Plan, RESULTS, Role, SPACE};
-use super::printing::Detail;
+use super::printing::{Detail, with_at_signs};
 use super::session::{PREPARATION, Said, Session, Step, Stop};
 use super::statement::STATEMENT;
 use super::{Binding, Call, Counterexample};
@@ -106,6 +106,6 @@ impl<'a> Case<'a> {
         if bindings.iter().filter(is_varied).any(is_hidden) {
             shown = session.print(&tactic, Detail::ArgumentsOf(&explicit))?;
         }
-        Ok(shown.map(|shown| Call { shown, explicit }))
+        Ok(shown.map(|shown| Call { shown, explicit: with_at_signs(&explicit) }))
     }
 }

@@ -43,3 +43,29 @@ impl Session<'_> {
         Ok(printed)
     }
 }
+
+/// A term that was printed in full, with `@` before each function, so that later `Arguments` do not change it.
+pub fn with_at_signs(term: &str) -> String {
+    let all: Vec<_> = words(term.as_bytes()).collect();
+    let (mut marked, mut in_pattern) = (term.to_owned(), false);
+    for (index, word) in all.iter().enumerate().rev() {
+        in_pattern = (in_pattern || word.is("=>")) && !["|", "fun", "match"].contains(&word.as_str());
+        let is_keyword = ["fun", "forall", "match", "fix", "cofix", "let", "if"].contains(&word.as_str());
+        let is_binder = all[index..].iter().find(|it| it.kind != WordKind::Name).is_some_and(|it| it.is(":"));
+        let is_head = word.kind == WordKind::Name && all[..index].last().is_none_or(|before| before.is("("));
+        if is_head && !is_keyword && !is_binder && !in_pattern {
+            marked.insert(word.span.start, '@');
+        }
+    }
+    marked
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_functions_get_an_at_sign() {
+        let term = "f (C O) (@nil t) (fun (x y : t) => match x with | S (S n) => g (h n) end)";
+        let marked = "@f (@C O) (@nil t) (fun (x y : t) => match x with | S (S n) => g (@h n) end)";
+        assert_eq!(super::with_at_signs(term), marked);
+    }
+}

@@ -44,7 +44,8 @@ fn every_kind_of_definition_gets_a_witness_and_each_fix_does_under_coqc_what_it_
         ("weave", "LRT", "[0] +++ []: [0], []", Some(42)),
         ("by_two", "NPM", "step by_two 0: 2, 0", Some(45)),
         ("yes", "BTF", "yes: {| unwrap := true |}, {| unwrap := false |}", Some(48)),
-        ("second", "NPM", "second (cofix s", Some(51)),
+        ("second", "NPM", "second (cofix", Some(51)),
+        ("tag", "BFT", "tag 0 (Tag 0 false eq_refl): false, true", Some(58)),
     ];
     let plain = PlainBuild::new(&project.root, &["-Q", ".", "Demo"]);
     let mut with_every_fix = project.read("A.v");

@@ -48,3 +48,10 @@ Definition yes := {| unwrap := true |}.
 
 CoInductive stream := More (x : nat) (rest : stream).
 Definition second (s : stream) := let '(More x (More y _)) := s in x + y.
+
+Section Tagged.
+  Variable limit : nat.
+  Inductive tagged := Tag (b : bool) (fits : limit = limit).
+  Definition tag (t : tagged) := let (b, _) := t in orb b false.
+End Tagged.
+Arguments Tag {limit}.
