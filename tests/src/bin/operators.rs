@@ -19,8 +19,8 @@ use rocq_mutants_tests::debian_library::DebianLibrary;
 const LIMIT: Duration = Duration::from_secs(10);
 /// Succeeds on a proof, a type, a structure that coerces to a type, and a function that gives one.
 const IS_INERT: &str = "Ltac is_inert t := let T := type of t in lazymatch type of T with Prop => idtac | _ => \
-    lazymatch eval hnf in T with forall _, _ => let u := open_constr:(t _) in is_inert u | Prop => fail \
-    | ?U => assert_fails (is_evar U); let u := open_constr:(t : Type) in idtac end end.";
+    lazymatch eval hnf in T with forall _ : ?A, _ => let x := fresh in assert (x : A); [shelve | is_inert (t x)] \
+    | Prop => fail | _ => let u := eval hnf in (t : Type) in lazymatch type of u with Prop => fail | _ => idtac end end end.";
 
 #[derive(Parser)]
 struct Options {

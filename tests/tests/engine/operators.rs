@@ -241,6 +241,22 @@ fn proofs_types_and_commutative_operands_are_left_alone() {
 }
 
 #[test]
+fn a_boolean_that_coerces_to_a_proposition_is_no_type() {
+    let text = "Require Import ssreflect ssrbool.
+        Definition a (x y : bool) : bool := [&& x, y & ~~ x].
+        Definition b (p : pred nat) := [pred n | p n || p 1].";
+    let expected = [
+        "a PDO x => true",
+        "a PDO y => true",
+        "a PDO ~~ x => true",
+        "a PDN ~~ x => x",
+        "b PDO p n || p 1 => p 1",
+        "b PDO p n || p 1 => p n",
+    ];
+    check(text, &["PDO", "PDN"], &expected);
+}
+
+#[test]
 fn premises_are_dropped_however_they_are_written() {
     let text = "Inductive steps : nat -> Prop := step n (H : n > 2) : steps n -> steps (S n) | start : steps 3.
         Record small := { value : nat; bound : value < 9 }.";

@@ -14,18 +14,19 @@ pub(super) enum Sort {
     Value(String),
 }
 
-/// A type's `member` is asked about in its stead.
+/// With `member`, `t` is a type and the question is about its members. A boolean that coerces to a
+/// proposition is a value.
 const TACTICS: [&str; 2] = [
     r#"Local Ltac mutants_sort t member :=
-      let T := type of t in
+      let T := type of t in let x := fresh in
       lazymatch type of T with
       | Prop => idtac "mutants_sort proof"
       | _ => lazymatch eval hnf in T with
-        | forall _, _ => let u := open_constr:(t _) in mutants_sort u member
+        | forall _ : ?A, _ => assert (x : A); [shelve | mutants_sort (t x) member]
         | Prop => lazymatch member with True => idtac "mutants_sort proof" | _ => idtac "mutants_sort proposition" end
         | ?U => lazymatch member with
-          | True => let u := open_constr:(_ : t) in mutants_sort u False
-          | _ => tryif (assert_fails (is_evar U); let u := open_constr:(t : Type) in idtac)
+          | True => assert (x : t); [shelve | mutants_sort x False]
+          | _ => tryif (idtac; let u := eval hnf in (t : Type) in lazymatch type of u with Prop => fail | _ => idtac end)
                  then idtac "mutants_sort type" else idtac "mutants_sort value" U
           end
         end

@@ -54,6 +54,7 @@ fn defaults(at: &Subterm, result: &str, resolver: &mut Resolver) -> Result<Vec<S
         "bool" => vec!["false".to_owned(), "true".to_owned()],
         number @ ("nat" | "N" | "Z" | "Q" | "R") => vec!["0".to_owned(), format!("0%{number}")],
         "positive" => vec!["1".to_owned(), "1%positive".to_owned()],
+        "simpl_fun" => vec!["pred0".to_owned()],
         "set_type" => vec!["set0".to_owned()],
         _ => {
             let constructors = sorts::constructors(result, &mut resolver.prober)?;
@@ -65,13 +66,13 @@ fn defaults(at: &Subterm, result: &str, resolver: &mut Resolver) -> Result<Vec<S
     Ok(known)
 }
 
-/// For a type with no constant, a parameter of that type.
+/// For a type with no constant, a name of that type from the body.
 fn parameter(at: &Subterm) -> Option<String> {
     let mut names = at.survey.subterms().filter(|it| matches!(it.form(), Form::Name) && it.node() != at.node());
-    let fits = |it: &Subterm| {
-        it.own_type().is_some()
-            && it.own_type() == at.own_type()
-            && at.site.scope.binds(at.survey.source(it.node()), true)
+    let is_visible = |it: &Subterm| {
+        let name = at.survey.source(it.node());
+        at.site.scope.binds(name, true) || !it.site.scope.binds(name, false)
     };
+    let fits = |it: &Subterm| it.own_type().is_some() && it.own_type() == at.own_type() && is_visible(it);
     names.find(fits).map(|it| at.survey.source(it.node()).to_owned())
 }
