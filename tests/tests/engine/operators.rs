@@ -242,7 +242,7 @@ fn proofs_types_and_commutative_operands_are_left_alone() {
 
 #[test]
 fn a_boolean_that_coerces_to_a_proposition_is_no_type() {
-    let text = "Require Import ssreflect ssrbool.
+    let text = "Require Import ssreflect ssrfun ssrbool.
         Definition a (x y : bool) : bool := [&& x, y & ~~ x].
         Definition b (p : pred nat) := [pred n | p n || p 1].";
     let expected = [
