@@ -244,14 +244,14 @@ fn proofs_types_and_commutative_operands_are_left_alone() {
 fn a_boolean_that_coerces_to_a_proposition_is_no_type() {
     let text = "Require Import ssreflect ssrfun ssrbool.
         Definition a (x y : bool) : bool := [&& x, y & ~~ x].
-        Definition b (p : pred nat) := [pred n | p n || p 1].";
+        Definition b (p : pred nat) := [pred n : nat | p n || p 1].";
     let expected = [
         "a PDO x => true",
         "a PDO y => true",
         "a PDO ~~ x => true",
         "a PDN ~~ x => x",
-        "b PDO p n || p 1 => p 1",
         "b PDO p n || p 1 => p n",
+        "b PDO p n || p 1 => p 1",
     ];
     check(text, &["PDO", "PDN"], &expected);
 }
