@@ -23,6 +23,8 @@ const MOST_LIBRARY_BYTES: u64 = 2 << 30;
 pub(super) struct Cache {
     database: Mutex<Connection>,
     libraries: PathBuf,
+    /// Since the libraries were last trimmed. A language server can keep adding them for weeks.
+    added_bytes: Mutex<u64>,
     today: i64,
 }
 
@@ -43,16 +45,16 @@ impl Cache {
         };
         // Two processes that create the database at once would refuse each other.
         let opening = fs::File::open(&libraries).and_then(|lock| lock.lock().map(|()| lock)).at(&libraries)?;
-        let mut opened = connect(folder);
+        let mut opened = connect(folder, MOST_VALUE_BYTES);
         if opened.as_ref().is_err_and(is_damaged) {
             clean_cache(folder)?;
-            opened = connect(folder);
+            opened = connect(folder, MOST_VALUE_BYTES);
         }
         drop(opening);
         let database = opened
             .map_err(|error| Error::Setup(format!("the cache in {} cannot be used: {error}", folder.display())))?;
         let today = (SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() / 86_400) as i64;
-        let cache = Self { database: Mutex::new(database), libraries, today };
+        let cache = Self { database: Mutex::new(database), libraries, added_bytes: Mutex::new(0), today };
         cache.trim_libraries();
         Ok(cache)
     }
@@ -77,6 +79,12 @@ impl Cache {
 
     pub fn put_library(&self, digest: Digest, file: &Path) {
         let _ = fs::hard_link(file, self.libraries.join(format!("{digest}.vo")));
+        let mut added = self.added_bytes.lock();
+        *added += fs::metadata(file).map_or(0, |it| it.len());
+        if *added > MOST_LIBRARY_BYTES / 32 {
+            *added = 0;
+            self.trim_libraries();
+        }
     }
 
     /// Links the stored library to `file`, where trimming the cache cannot take it away.
@@ -105,7 +113,7 @@ impl Cache {
     }
 }
 
-fn connect(folder: &Path) -> rusqlite::Result<Connection> {
+fn connect(folder: &Path, most_bytes: i64) -> rusqlite::Result<Connection> {
     let database = Connection::open(folder.join(DATABASE_FILES[0]))?;
     database.busy_timeout(Duration::from_secs(10))?;
     database.execute_batch(
@@ -113,7 +121,7 @@ fn connect(folder: &Path) -> rusqlite::Result<Connection> {
          CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, value BLOB, checksum BLOB, used INTEGER);",
     )?;
     let in_use = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size";
-    if database.query_row(in_use, [], |row| row.get::<_, i64>(0))? > MOST_VALUE_BYTES {
+    if database.query_row(in_use, [], |row| row.get::<_, i64>(0))? > most_bytes {
         let older_half = "SELECT rowid FROM entries ORDER BY used, rowid LIMIT (SELECT count(*) / 2 FROM entries)";
         database.execute(&format!("DELETE FROM entries WHERE rowid IN ({older_half})"), [])?;
     }
@@ -129,4 +137,36 @@ fn stored_libraries(folder: &Path) -> Vec<(SystemTime, u64, PathBuf)> {
         Some((metadata.modified().ok()?, metadata.len(), entry.path()))
     };
     fs::read_dir(folder).into_iter().flatten().flatten().filter_map(describe).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use tempfile::TempDir;
+
+    use super::*;
+
+    #[test]
+    fn past_their_bound_the_libraries_that_were_used_least_recently_go() {
+        let folder = TempDir::new().unwrap();
+        let cache = Cache::open(folder.path()).unwrap();
+        for (number, age) in [(0, 20), (1, 30), (2, 10)] {
+            let path = folder.path().join(number.to_string());
+            let file = fs::File::create(&path).unwrap();
+            file.set_len(MOST_LIBRARY_BYTES / 5 * 2).unwrap();
+            file.set_modified(SystemTime::now() - Duration::from_secs(age)).unwrap();
+            cache.put_library(Digest::of(number), &path);
+        }
+        let is_kept = |number| cache.libraries.join(format!("{}.vo", Digest::of(number))).exists();
+        assert_eq!([0, 1, 2].map(is_kept), [true, false, true]);
+    }
+
+    #[test]
+    fn past_their_bound_the_older_values_go() {
+        let folder = TempDir::new().unwrap();
+        let cache = Cache::open(folder.path()).unwrap();
+        (0..4).for_each(|number| cache.put(Digest::of(number), &"x".repeat(10_000)));
+        connect(folder.path(), 40_000).unwrap();
+        let is_kept = |number| cache.get::<String>(Digest::of(number)).is_some();
+        assert_eq!([0, 1, 2, 3].map(is_kept), [false, false, true, true]);
+    }
 }

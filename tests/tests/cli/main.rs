@@ -2,6 +2,7 @@
 
 mod commands;
 mod faults;
+mod limits;
 mod shards;
 mod since;
 

@@ -141,3 +141,22 @@ fn verdicts_outlast_the_server_and_are_shared_with_the_command_line() {
     assert_eq!(client.lens_titles("Defs.v"), ["2 of 2 mutants killed"]);
     assert_eq!(client.status["mutantsChecked"], 0);
 }
+
+#[test]
+fn two_servers_and_the_command_line_work_on_one_project_at_once() {
+    let project = project(DEFS, "");
+    let mut editors = [LspClient::start(&project), LspClient::start(&project)];
+    let live = || project.run(&["run"]).stdout.contains("1 underspecified");
+    editors.iter_mut().for_each(|editor| editor.open("Defs.v"));
+    assert!(live());
+    for editor in &mut editors {
+        assert_idle(editor);
+        assert_eq!(marked(editor, "Defs.v"), ["false"]);
+    }
+
+    project.write("Uses.v", format!("{USES}{AT_ONE}"));
+    assert!(!live());
+    for editor in &mut editors {
+        editor.wait_until("the warning to go", |editor| editor.diagnostics("Defs.v").is_empty());
+    }
+}

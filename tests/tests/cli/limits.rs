@@ -1,0 +1,75 @@
+//! A disk that is full or read-only, and input past the stated limits: right verdicts, or a quick and clear refusal.
+
+use std::process::Command;
+
+use rocq_mutants_tests::report::mutants;
+use rocq_mutants_tests::{Output, Sandbox, binary};
+
+use crate::assert_says;
+
+/// With its mutant, Coq writes half a megabyte.
+fn wordy_project() -> Sandbox {
+    let name = "x".repeat(1000);
+    let text = format!(
+        "Require Import List. Definition on := true. Inductive word := {name}.
+        Set Printing Depth 10000. Redirect \"words\" Compute repeat {name} (if on then 1 else 500).
+        Lemma same : on = on. Proof. reflexivity. Qed."
+    );
+    Sandbox::with_files(&[("A.v", &text)])
+}
+
+/// Runs `script` in mounts of its own, where `analyse` runs the binary and `$cache` is its cache folder.
+fn shell(sandbox: &Sandbox, script: &str) -> Output {
+    std::fs::create_dir_all(sandbox.cache()).unwrap();
+    let analyse = r#"cache=$ROCQ_MUTANTS_CACHE; analyse() { "$0" run --operators BTF --no-explain --jobs 1 "$@"; }"#;
+    let mut command = Command::new("unshare");
+    command.args(["--map-root-user", "--mount", "sh", "-c", &format!("{analyse}; {script}")]).arg(binary());
+    Output::of(command.current_dir(&sandbox.root).env("ROCQ_MUTANTS_CACHE", sandbox.cache()))
+}
+
+#[test]
+fn a_cache_that_is_read_only_or_full_is_named() {
+    let sandbox = wordy_project();
+    for (options, causes) in [("ro", &["Read-only"][..]), ("size=48k", &["disk is full", "No space left"])] {
+        let output = shell(&sandbox, &format!(r#"mount -t tmpfs -o {options} none "$cache" && analyse"#));
+        assert!(output.code == 1 && causes.iter().any(|it| output.stderr.contains(it)), "{}", output.stderr);
+        assert_says(&output.stderr, &sandbox.cache().display().to_string());
+    }
+}
+
+#[test]
+fn a_disk_that_fills_during_a_check_is_no_kill_and_is_not_remembered() {
+    let sandbox = wordy_project();
+    let script = r#"mount -t tmpfs -o size=400k none "$cache" &&
+        analyse --output full.json; analyse --mode rdeps --output rebuilt.json;
+        mount -o remount,size=20m "$cache" && analyse --output roomy.json"#;
+    assert_says(&shell(&sandbox, script).stderr, "No space left");
+    let status = |report| mutants(&serde_json::from_str(&sandbox.read(report)).unwrap()).remove(0).status;
+    assert_eq!(["full.json", "rebuilt.json", "roomy.json"].map(status), ["RuntimeError", "RuntimeError", "Survived"]);
+}
+
+#[test]
+fn a_check_that_outgrows_the_memory_setting_is_an_error() {
+    let text = "Definition on := true. Compute Nat.even (Nat.pow 2 (if on then 1 else 40)).";
+    let sandbox = Sandbox::with_files(&[("A.v", text), ("rocq-mutants.toml", "memory = 700\ntimeout = 600")]);
+    let output = sandbox.run(&["run", "--operators", "BTF", "--no-explain"]);
+    assert_says(&output.stderr, "no verdict, after an error: Coq needed more than the `memory` setting allows");
+}
+
+#[test]
+fn a_huge_file_is_refused_before_it_is_read() {
+    let sandbox = Sandbox::with_files(&[("_CoqProject", "-Q . T\nA.v")]);
+    std::fs::File::create(sandbox.root.join("A.v")).unwrap().set_len(8 << 30).unwrap();
+    let output = shell(&sandbox, "ulimit -v 2000000; ulimit -t 5; analyse");
+    assert_eq!((output.code, output.stderr.trim()), (1, "error: A.v is larger than the limit of 16 MB"));
+}
+
+#[test]
+fn a_definition_with_too_many_places_is_reported_and_the_rest_is_analysed() {
+    let row = format!("({})", ["true"; 72].join(" && "));
+    let text =
+        format!("Open Scope bool_scope. Definition wide := {}. Definition on := true.", [&*row; 72].join(" || "));
+    let output = shell(&Sandbox::with_files(&[("A.v", &text)]), "ulimit -t 20; analyse");
+    assert_says(&output.stderr, "`wide` was not analysed: it has more than 5000 places to mutate");
+    assert_says(&output.stdout, "1 unspecified");
+}
