@@ -25,11 +25,21 @@ pub fn tangled_project(seed: u64, files: usize, blocks: usize) -> Vec<(String, S
             let states = !author.known.is_empty() && author.rng.usize(..=files) <= file;
             text += &if states { author.lemma() } else { author.definition() };
             text += "\n";
+            // So that some slices are thin.
+            if author.rng.u8(..4) == 0 {
+                text += &idle_instances(&author.names.to_string());
+            }
         }
         exported.push(author.known.clone());
         project.push((format!("F{file}.v"), text));
     }
     project
+}
+
+/// More instances than a slice would keep for nothing, of a class that no goal has.
+pub fn idle_instances(name: &str) -> String {
+    let instance = |number| format!("#[export] Instance idle{name}_{number} : Idle{name} := {{}}.\n");
+    format!("Class Idle{name} := {{}}.\n{}", (0..20).map(instance).collect::<String>())
 }
 
 impl Author {

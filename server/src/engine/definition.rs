@@ -68,7 +68,8 @@ pub(super) fn analyse(worker: &mut Worker, file: usize, item: usize, all_built: 
 impl Definition<'_> {
     fn decide(&mut self, worker: &mut Worker) -> Result<Status> {
         let (round, job) = (self.round, self.round.job);
-        let mut trials = Trials::new(ItemRef::new(self.unit.file, self.item));
+        let mutated = self.mutants.iter().map(|(edit, _)| edit.apply(&self.unit.document.statement(self.item).text));
+        let mut trials = Trials::new(ItemRef::new(self.unit.file, self.item), mutated.collect());
         let in_file = Impact::new(self.unit, self.item);
         let mut not_counted = in_file.unproved.len();
         let mut needs = self.advance(worker, &mut trials, &in_file, false)?;
@@ -117,7 +118,7 @@ impl Definition<'_> {
             };
             let Some(mut record) = self.records.remove(edit).or_else(stored) else { continue };
             let has_passed = |record: &Record| {
-                !record.has_drifted && impact.targets.iter().all(|target| record.has_passed(round, target.item))
+                !record.has_drifted() && impact.targets.iter().all(|target| record.has_passed(round, target.item))
             };
             let is_wanted = self.may_check && request.only_mutant.as_ref().is_none_or(|id| *id == mutant.id);
             if is_wanted && record.fate.is_none() && !has_passed(&record) {
@@ -129,8 +130,8 @@ impl Definition<'_> {
                     Mode::Fast => trials.decide(worker, impact, edit, suspect, &mut record, self.all_built)?,
                     _ => trials.rebuild(round, edit, &mut record, self.all_built)?,
                 });
-                if is_whole && record.has_drifted && record.fate.is_none() && needs.is_empty() {
-                    needs.extend(trials.rebuild(round, edit, &mut record, self.all_built)?);
+                if is_whole && record.has_drifted() && record.fate.is_none() && needs.is_empty() {
+                    needs.extend(trials.follow_drift(worker, edit, &mut record, self.all_built)?);
                 }
                 if let Some(killer) = record.fate.as_ref().and_then(|fate| fate.culprit(round)) {
                     round.job.engine.cache.put(suspect_key, &suspect_name(round, killer));

@@ -10,7 +10,7 @@ use super::{Kill, Killer, Refutation};
 use crate::digest::Digest;
 use crate::error::Result;
 use crate::explain::BUDGET;
-use crate::graph::{Impact, ItemRef, Slice};
+use crate::graph::{Impact, ItemRef, Purpose, Slice};
 use crate::prover::{Failure, Repl};
 use crate::testing::{Directives, Finding, Tester, listed};
 
@@ -85,7 +85,7 @@ impl Inquiry<'_> {
         let (unit, definition) = (self.unit, ItemRef::new(self.unit.file, self.item));
         let (own, later) = statements.split_at(statements.partition_point(|it| it.file == definition.file));
         if let Some(last) = own.last().filter(|_| !tests.is_over()) {
-            let slice = Slice::new(&[(unit, last.item() + 1)], &[definition], own, definition);
+            let slice = Slice::full(&Purpose::in_file(unit, self.item, last.item() + 1, own));
             let walk = Walk { round: self.round, definition, mutant, slice: &slice, statements };
             match self.repl()? {
                 Ok(repl) => walk.read(repl, unit.file, tests)?,
@@ -103,8 +103,12 @@ impl Inquiry<'_> {
             .with_ancestors(statements.iter().map(|it| it.file()))
             .into_iter()
             .partition(|file| *file == definition.file() || order.descendants[definition.file()].contains(file));
-        let units: Vec<_> = changed.iter().map(|&file| (&**round.unit(file), round.unit(file).nodes.len())).collect();
-        let slice = Slice::new(&units, &[definition], statements, ItemRef::new(definition.file(), 0));
+        let read = changed.iter().map(|&file| (&**round.unit(file), round.unit(file).nodes.len())).collect();
+        let slice = Slice::full(&Purpose {
+            read,
+            from: ItemRef::new(definition.file(), 0),
+            ..Purpose::in_file(self.unit, self.item, 0, statements)
+        });
         let walk = Walk { round, definition, mutant, slice: &slice, statements };
         // What is found is kept only if that one is alive.
         let _ = self.repl()?;

@@ -9,7 +9,7 @@ use super::script::steps;
 use super::{Fix, MutantOutcome};
 use crate::error::Result;
 use crate::explain::{Difference, Example, Survivor};
-use crate::graph::{ItemRef, Slice};
+use crate::graph::{Purpose, Slice};
 use crate::syntax::{Document, Kind, words};
 
 impl Inquiry<'_> {
@@ -52,9 +52,9 @@ impl Inquiry<'_> {
 
     /// What Coq has to read to get past each of the places, from the one before.
     fn stretches(&self, places: &[usize]) -> Vec<Vec<Vec<u8>>> {
-        let (unit, definition) = (self.unit, ItemRef::new(self.unit.file, self.item));
+        let unit = self.unit;
         let end = places.last().map_or(0, |last| last + 1);
-        let treatments = &Slice::new(&[(unit, end)], &[definition], &[], definition).files[&unit.file];
+        let treatments = &Slice::full(&Purpose::in_file(unit, self.item, end, &[])).files[&unit.file];
         let stretch = |(after, place): (&usize, &usize)| {
             let sentences = (after + 1..=*place).flat_map(|item| steps(unit, item, treatments[item], None));
             sentences.map(Vec::from).collect()

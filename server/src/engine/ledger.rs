@@ -4,6 +4,7 @@
 //! it rests on has changed. Within one request the text is fixed, so items go by their identity,
 //! and results carry over from one round to the next although the graph gets more precise.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use parking_lot::Mutex;
@@ -39,8 +40,9 @@ pub(super) struct Record {
     /// The stamps of items that passed in earlier requests.
     passed_before: FxHashSet<Digest>,
     pub fate: Option<Fate>,
-    /// Its passes prove nothing, since a lemma passed with another statement than later slices assumed.
-    pub has_drifted: bool,
+    /// The lemmas that passed with another statement than later slices assumed. While there are
+    /// any, its passes prove nothing.
+    drifted: FxHashSet<(u32, Digest)>,
     /// Coq has worked on it for this request.
     pub is_checked: bool,
 }
@@ -108,13 +110,13 @@ impl Record {
     /// Passes outside `targets` are kept only while those are just the definition's own file.
     pub fn store(&self, round: &Round, unit: &Unit, item: usize, edit: &Edit, targets: &[Target], is_whole: bool) {
         if round.job.request.mode != Mode::Fast
-            || matches!((&self.fate, self.has_drifted), (Some(Fate::Lost(_)), _) | (None, true))
+            || matches!((&self.fate, self.has_drifted()), (Some(Fate::Lost(_)), _) | (None, true))
         {
             return;
         }
         let passed = targets
             .iter()
-            .filter(|target| !self.has_drifted && self.has_passed(round, target.item))
+            .filter(|target| !self.has_drifted() && self.has_passed(round, target.item))
             .map(|target| stamp(round, target.item));
         let mut passed: Vec<Digest> = passed.chain(self.passed_before.iter().copied().filter(|_| !is_whole)).collect();
         passed.sort_unstable();
@@ -135,6 +137,25 @@ impl Record {
 
     pub fn pass(&mut self, round: &Round, items: &[ItemRef]) {
         self.passed.extend(items.iter().map(|&item| identity(round, item)));
+    }
+
+    pub fn has_drifted(&self) -> bool {
+        !self.drifted.is_empty()
+    }
+
+    pub fn drift(&mut self, round: &Round, items: &[ItemRef]) {
+        self.drifted.extend(items.iter().map(|&item| identity(round, item)));
+    }
+
+    pub fn drifted(&self, round: &Round) -> BTreeSet<ItemRef> {
+        self.drifted.iter().filter_map(|&(file, identity)| find(round, file as usize, identity)).collect()
+    }
+
+    /// All that the mutant can reach has passed, with every lemma stated as it now is.
+    pub fn survive(&mut self, round: &Round, definition: ItemRef) {
+        self.drifted.clear();
+        let whole = round.impact(definition.file(), definition.item());
+        self.pass(round, &whole.targets.iter().map(|target| target.item).collect::<Vec<_>>());
     }
 }
 
@@ -163,7 +184,7 @@ impl Fate {
     pub fn culprit(&self, round: &Round) -> Option<ItemRef> {
         let Self::Failed { path, identity, .. } = self else { return None };
         let file = round.job.workspace.index_of(path).filter(|&file| !round.job.is_blocked(file))?;
-        Some(ItemRef::new(file, round.unit(file).nodes.iter().position(|node| node.identity == *identity)?))
+        find(round, file, *identity)
     }
 }
 
@@ -175,6 +196,10 @@ pub(super) fn skips_script(round: &Round, item: ItemRef) -> bool {
 
 fn identity(round: &Round, item: ItemRef) -> (u32, Digest) {
     (item.file, round.unit(item.file()).nodes[item.item()].identity)
+}
+
+fn find(round: &Round, file: usize, identity: Digest) -> Option<ItemRef> {
+    Some(ItemRef::new(file, round.unit(file).nodes.iter().position(|node| node.identity == identity)?))
 }
 
 fn stamp(round: &Round, item: ItemRef) -> Digest {

@@ -1,14 +1,18 @@
 //! Decides one mutant: the likeliest killers first, then all that it can reach.
 
+use std::collections::BTreeSet;
+use std::time::Instant;
+
 use rustc_hash::FxHashMap;
 
-use super::attempt::{self, Ending};
+use super::attempt::{self, Ending, WHOLE};
 use super::ledger::{Fate, Record};
 use super::round::{Round, Scope};
+use super::slicer::Slicer;
 use super::worker::Worker;
 use crate::digest::Digest;
 use crate::error::Result;
-use crate::graph::{Impact, ItemRef, Target};
+use crate::graph::{Impact, ItemRef, Slice, Target};
 use crate::mutate::Edit;
 use crate::prover::Failure;
 
@@ -22,16 +26,30 @@ pub(super) struct Trials {
     pub definition: ItemRef,
     /// What killed this definition's other mutants, the latest last.
     pub killers: Vec<ItemRef>,
-    /// Whether each slice that was tried without a mutant passed.
-    controls: FxHashMap<Digest, bool>,
+    slicer: Slicer,
+    /// By the slice that was tried without a mutant.
+    controls: FxHashMap<Digest, Control>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Control {
+    /// A sentence of the slice's last item.
+    PassedUpTo(usize),
+    Failed,
 }
 
 /// Files that have to be built before the mutant can be decided.
 pub(super) type Needs = Vec<usize>;
 
 impl Trials {
-    pub fn new(definition: ItemRef) -> Self {
-        Self { definition, killers: Vec::new(), controls: FxHashMap::default() }
+    /// `mutants` are the definition's mutated sentences.
+    pub fn new(definition: ItemRef, mutants: Vec<Vec<u8>>) -> Self {
+        Self {
+            definition,
+            killers: Vec::new(),
+            slicer: Slicer::new(definition, mutants),
+            controls: FxHashMap::default(),
+        }
     }
 
     /// Goes on until `record` has a fate, all targets of `impact` have passed, or files are needed.
@@ -54,25 +72,42 @@ impl Trials {
             }
             let suspects = suspect.into_iter().chain(self.killers.iter().rev().take(2).copied());
             let targets = self.choose(round, &open, suspects.collect(), &mut stage);
-            let slice = attempt::slice(round, self.definition, &targets);
-            record.is_checked = true;
-            match twice(|| attempt::attempt(worker, self.definition, &slice, Some(edit)))? {
-                Ending::Failed(item, in_statement, failure)
-                    if matches!(failure, Failure::Lost(_)) || self.control(worker, &slice, item)? =>
-                {
-                    self.killers.retain(|&killer| killer != item);
-                    self.killers.push(item);
-                    record.fate = Some(self.fate(round, item, in_statement, failure));
-                }
-                Ending::Failed(..) => {
+            match self.check(worker, &targets, edit, record)? {
+                None if record.fate.is_some() => {}
+                None => record.pass(round, &targets),
+                Some(unsound) => {
                     let stale: Needs =
-                        slice.files.keys().copied().filter(|&file| round.job.build_of(file).is_none()).collect();
+                        unsound.files.keys().copied().filter(|&file| round.job.build_of(file).is_none()).collect();
                     return if stale.is_empty() { self.rebuild(round, edit, record, all_built) } else { Ok(stale) };
                 }
-                ending => {
-                    record.has_drifted |= matches!(ending, Ending::Drifted);
-                    record.pass(round, &targets);
-                }
+            }
+        }
+        Ok(Needs::new())
+    }
+
+    /// For a survivor under which lemmas drifted: runs those together with all that uses them.
+    pub fn follow_drift(
+        &mut self,
+        worker: &mut Worker,
+        edit: &Edit,
+        record: &mut Record,
+        all_built: bool,
+    ) -> Result<Needs> {
+        let round = worker.round;
+        let needs = self.needs_to_rebuild(round, all_built);
+        if !needs.is_empty() {
+            return Ok(needs);
+        }
+        while record.fate.is_none() {
+            let drifted = record.drifted(round);
+            let reached = drifted.iter().flat_map(|lemma| round.impact(lemma.file(), lemma.item()).targets);
+            let reached = reached.map(|target| target.item).filter(|item| !round.job.is_blocked(item.file()));
+            if self.check(worker, &Vec::from_iter(reached.collect::<BTreeSet<_>>()), edit, record)?.is_some() {
+                return self.rebuild(round, edit, record, all_built);
+            }
+            if record.fate.is_none() && record.drifted(round) == drifted {
+                record.survive(round, self.definition);
+                break;
             }
         }
         Ok(Needs::new())
@@ -80,25 +115,68 @@ impl Trials {
 
     /// Decides by a plain rebuild, which needs no shortcut to be right.
     pub fn rebuild(&self, round: &Round, edit: &Edit, record: &mut Record, all_built: bool) -> Result<Needs> {
-        let files = round.job.workspace.order.with_ancestors(attempt::rebuilt_files(round, self.definition.file()));
-        let unbuilt: Needs = files.into_iter().filter(|&file| round.job.builds[file].get().is_none()).collect();
-        if !unbuilt.is_empty() || !all_built || round.scope == Scope::Edited {
-            return Ok([unbuilt, vec![self.definition.file()]].concat());
+        let needs = self.needs_to_rebuild(round, all_built);
+        if !needs.is_empty() {
+            return Ok(needs);
         }
-        let (unit, item) = round.units(self.definition);
-        tracing::info!("rebuilding for {} in {}", edit.operator.code(), unit.document.name(item));
+        let ((unit, item), started) = (round.units(self.definition), Instant::now());
         record.is_checked = true;
         match twice(|| attempt::rebuild(round, self.definition, edit))? {
-            Ending::Failed(item, in_statement, failure) => {
-                record.fate = Some(self.fate(round, item, in_statement, failure))
-            }
-            _ => {
-                record.has_drifted = false;
-                let whole = round.impact(unit.file, item);
-                record.pass(round, &whole.targets.iter().map(|target| target.item).collect::<Vec<_>>());
-            }
+            Ending::Failed(item, sentence, failure) => record.fate = Some(self.fate(round, item, sentence, failure)),
+            Ending::Passed(_) => record.survive(round, self.definition),
         }
+        let seconds = started.elapsed().as_secs_f64();
+        tracing::debug!(
+            spent = "plain rebuilds",
+            seconds,
+            mutant = edit.operator.code(),
+            definition = unit.document.name(item)
+        );
         Ok(Needs::new())
+    }
+
+    fn needs_to_rebuild(&self, round: &Round, all_built: bool) -> Needs {
+        let files = round.job.workspace.order.with_ancestors(attempt::rebuilt_files(round, self.definition.file()));
+        let unbuilt: Needs = files.into_iter().filter(|&file| round.job.builds[file].get().is_none()).collect();
+        let is_ready = unbuilt.is_empty() && all_built && round.scope == Scope::All;
+        if is_ready { unbuilt } else { [unbuilt, vec![self.definition.file()]].concat() }
+    }
+
+    /// Runs `targets` with the mutant, and records a failure or any drift. Returns their slice if
+    /// that fails without the mutant too.
+    fn check(
+        &mut self,
+        worker: &mut Worker,
+        targets: &[ItemRef],
+        edit: &Edit,
+        record: &mut Record,
+    ) -> Result<Option<Slice>> {
+        let round = worker.round;
+        let slice = self.slicer.slice(round, targets);
+        record.is_checked = true;
+        match twice(|| attempt::attempt(worker, self.definition, &slice, WHOLE, Some(edit)))? {
+            Ending::Passed(drifted) => record.drift(round, &drifted),
+            Ending::Failed(item, _, failure)
+                if slice.is_thin && (item == self.definition && !slice.starts_at(item) || failure.lacks_instance()) =>
+            {
+                tracing::info!("a thin slice may lack something: {failure}");
+                self.slicer.take_no_shortcuts();
+                return self.check(worker, targets, edit, record);
+            }
+            Ending::Failed(item, sentence, failure)
+                if matches!(failure, Failure::Lost(_)) || self.control(worker, &slice, item, sentence)? =>
+            {
+                self.killers.retain(|&killer| killer != item);
+                self.killers.push(item);
+                record.fate = Some(self.fate(round, item, sentence, failure));
+            }
+            Ending::Failed(..) if slice.is_thin || slice.is_joined => {
+                self.slicer.take_no_shortcuts();
+                return self.check(worker, targets, edit, record);
+            }
+            Ending::Failed(..) => return Ok(Some(slice)),
+        }
+        Ok(None)
     }
 
     /// The next targets, in order. Those in the definition's own file come before any other.
@@ -119,10 +197,12 @@ impl Trials {
                 likely.truncate(count);
             }
             // A stage pays only if it spares most of the work.
-            let spares_files = likely.iter().map(|it| it.item.file).max() != open.last().map(|it| it.item.file);
-            let spares_proofs = in_file > 0 && likely.len() * 2 <= open.len();
-            let is_worthwhile = !likely.is_empty()
-                && (spares_proofs || spares_files && *stage <= stages.len() || likely.len() * 20 <= open.len());
+            let cost = |targets: &mut dyn Iterator<Item = &Target>| {
+                self.slicer.cost(round, &Vec::from_iter(targets.map(|it| it.item).collect::<BTreeSet<_>>()))
+            };
+            let spares_time = || cost(&mut likely.iter().copied()) * 2 <= cost(&mut open.iter());
+            let is_worthwhile =
+                !likely.is_empty() && if in_file > 0 { likely.len() * 2 <= open.len() } else { spares_time() };
             chosen = if is_worthwhile {
                 likely.iter().map(|it| it.item).collect()
             } else {
@@ -137,21 +217,28 @@ impl Trials {
     }
 
     /// A failure is a kill only if the same steps pass without the mutant.
-    fn control(&mut self, worker: &mut Worker, slice: &crate::graph::Slice, culprit: ItemRef) -> Result<bool> {
+    fn control(&mut self, worker: &mut Worker, slice: &Slice, culprit: ItemRef, sentence: usize) -> Result<bool> {
         let round = worker.round;
         let control = slice.up_to(culprit, |file| &**round.unit(file));
         let key = Digest::of(&control);
-        if !self.controls.contains_key(&key) {
-            let ending = twice(|| attempt::attempt(worker, self.definition, &control, None))?;
-            if let Ending::Failed(item, _, failure) = &ending {
+        let until = match self.controls.get(&key) {
+            Some(&Control::PassedUpTo(last)) if last >= sentence => return Ok(true),
+            Some(Control::Failed) => return Ok(false),
+            None if control.starts_at(self.definition) => sentence,
+            _ => WHOLE,
+        };
+        let result = match twice(|| attempt::attempt(worker, self.definition, &control, until, None))? {
+            Ending::Passed(_) => Control::PassedUpTo(until),
+            Ending::Failed(item, _, failure) => {
                 tracing::info!("{} fails unmutated: {failure}", round.unit(item.file()).document.name(item.item()));
+                Control::Failed
             }
-            self.controls.insert(key, !matches!(ending, Ending::Failed(..)));
-        }
-        Ok(self.controls[&key])
+        };
+        self.controls.insert(key, result);
+        Ok(result != Control::Failed)
     }
 
-    fn fate(&self, round: &Round, item: ItemRef, in_statement: bool, failure: Failure) -> Fate {
+    fn fate(&self, round: &Round, item: ItemRef, sentence: usize, failure: Failure) -> Fate {
         const LONGEST_MESSAGE: usize = 1000;
         let text = failure.to_string();
         // Coq's complaint comes after the context that it prints.
@@ -161,7 +248,7 @@ impl Trials {
         };
         match failure {
             Failure::Lost(_) => Fate::Lost(message),
-            Failure::Rejected(_) if item == self.definition && in_statement => Fate::Invalid(message),
+            Failure::Rejected(_) if item == self.definition && sentence == 0 => Fate::Invalid(message),
             _ => Fate::Failed {
                 path: round.job.workspace.files[item.file()].path.clone(),
                 identity: round.unit(item.file()).nodes[item.item()].identity,

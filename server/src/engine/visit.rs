@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::job::Job;
 use super::round::{Round, Scope};
-use super::worker::Seat;
+use super::worker::{Gait, Seat};
 use super::{Engine, Request, schedule};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
@@ -62,7 +62,10 @@ impl Guest {
         let seat = match &mut self.seat {
             Some(seat) => seat,
             empty => match round.job.start_repl(file, &self.flags)? {
-                Ok(parked) => empty.insert(Seat::new(parked, round.unit(file).clone(), self.run_proofs)),
+                Ok(parked) => {
+                    let gait = if self.run_proofs { Gait::Proofs } else { Gait::Statements };
+                    empty.insert(Seat::new(parked, round.unit(file).clone(), gait))
+                }
                 Err(failure) => return Ok(Err(failure)),
             },
         };

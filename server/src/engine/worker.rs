@@ -23,12 +23,22 @@ pub(super) struct Worker<'a> {
 pub(super) struct Seat {
     pub parked: Parked,
     unit: Arc<Unit>,
-    /// Skipping proofs has failed in this file, or is not wanted.
-    runs_proofs: bool,
+    gait: Gait,
+    treatments: Vec<Treatment>,
     /// For each item, a hash of what the walk sends.
     route: Vec<Digest>,
     /// With the last item before it that can change notations or names.
     finder: Option<(Option<usize>, Finder)>,
+}
+
+/// How much of the earlier items a walk sends.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Gait {
+    /// Only the lemmas that the file uses. An edit could use any other, so this is not for editors.
+    Needed,
+    Statements,
+    /// Skipping proofs has failed in this file, or is not wanted.
+    Proofs,
 }
 
 impl<'a> Worker<'a> {
@@ -46,8 +56,9 @@ impl<'a> Worker<'a> {
             Some(seat) => seat,
             empty => {
                 let waiting = job.imports_key(file).and_then(|place| job.engine.pool.take(place));
+                let gait = if job.engine.audience == Audience::Batch { Gait::Needed } else { Gait::Statements };
                 match waiting.map_or_else(|| job.start_repl(file, &[]), |parked| Ok(Ok(parked)))? {
-                    Ok(parked) => empty.insert(Seat::new(parked, unit.clone(), false)),
+                    Ok(parked) => empty.insert(Seat::new(parked, unit.clone(), gait)),
                     Err(failure) => return Ok(Err(failure)),
                 }
             }
@@ -78,21 +89,22 @@ impl Drop for Worker<'_> {
 }
 
 impl Seat {
-    pub fn new(parked: Parked, unit: Arc<Unit>, runs_proofs: bool) -> Self {
-        Self { route: route(&unit, runs_proofs), parked, unit, runs_proofs, finder: None }
+    pub fn new(parked: Parked, unit: Arc<Unit>, gait: Gait) -> Self {
+        let (treatments, route) = route(&unit, gait);
+        Self { parked, unit, gait, treatments, route, finder: None }
     }
 
     pub fn walk_to(&mut self, round: &Round, item: usize) -> Result<Reply<()>> {
         let reply = self.walk(round, item)?;
         if matches!(reply, Err(Failure::Rejected(_)))
-            && !self.runs_proofs
+            && self.gait != Gait::Proofs
             && round.job.build_of(self.unit.file).is_some()
         {
             tracing::info!(
                 "walking {} with its proofs: {reply:?}",
                 round.job.workspace.files[self.unit.file].path.display()
             );
-            (self.runs_proofs, self.route) = (true, route(&self.unit, true));
+            (self.gait, (self.treatments, self.route)) = (Gait::Proofs, route(&self.unit, Gait::Proofs));
             return self.walk(round, item);
         }
         Ok(reply)
@@ -126,7 +138,7 @@ impl Seat {
         };
         for index in passed..item {
             let limit = round.job.time_limit(cpu_of(&self.unit, index));
-            for step in steps(&self.unit, index, treatment(&self.unit, index, self.runs_proofs), None) {
+            for step in steps(&self.unit, index, self.treatments[index], None) {
                 if let Err(failure) = self.parked.repl.send(&step, limit, round.job.cancel)? {
                     return Ok(Err(failure));
                 }
@@ -142,10 +154,15 @@ pub(super) fn cpu_of(unit: &Unit, item: usize) -> Duration {
     unit.facts(item).map_or(Duration::ZERO, |facts| facts.cpu)
 }
 
-fn treatment(unit: &Unit, item: usize, runs_proofs: bool) -> Treatment {
-    if runs_proofs { Treatment::Run } else { unit.in_passing(item) }
-}
-
-fn route(unit: &Unit, runs_proofs: bool) -> Vec<Digest> {
-    (0..unit.nodes.len()).map(|item| Digest::of(steps(unit, item, treatment(unit, item, runs_proofs), None))).collect()
+fn route(unit: &Unit, gait: Gait) -> (Vec<Treatment>, Vec<Digest>) {
+    let idle = if gait == Gait::Needed { unit.idle_lemmas() } else { Vec::new() };
+    let leg = |item: usize| {
+        let treatment = match gait {
+            Gait::Proofs => Treatment::Run,
+            Gait::Needed if idle[item] => Treatment::Omit,
+            _ => unit.in_passing(item),
+        };
+        (treatment, Digest::of(steps(unit, item, treatment, None)))
+    };
+    (0..unit.nodes.len()).map(leg).unzip()
 }

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::identities;
+use super::outline::{Foreign, Outline};
 use crate::digest::Digest;
 use crate::prover::{Constant, Library, Reference};
 use crate::syntax::{Document, Item, Kind};
@@ -27,10 +28,19 @@ pub struct ItemFacts {
     pub health: Health,
     /// The constants that it put in the library. Without any, its terms are unknown.
     pub(super) constants: Vec<String>,
+    /// One for each constant.
+    pub(super) outlines: Vec<Outline>,
     /// What its statement and any transparent body refer to.
-    pub(super) visible: Vec<u32>,
+    pub(super) visible: Uses,
     /// What its opaque proofs refer to.
-    pub(super) hidden: Vec<u32>,
+    pub(super) hidden: Uses,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Uses {
+    /// Indices into the file's references.
+    pub own: Vec<u32>,
+    pub foreign: Vec<Foreign>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -50,7 +60,7 @@ impl ItemFacts {
 }
 
 impl FileFacts {
-    /// `items` has the times and the health. References to libraries outside the project are dropped.
+    /// `items` has the times and the health.
     pub fn new(
         document: &Document,
         mut items: Vec<ItemFacts>,
@@ -58,22 +68,23 @@ impl FileFacts {
         in_project: impl Fn(&str) -> bool,
     ) -> Self {
         let mut references = Vec::new();
-        let keep = |reference: Reference| {
-            let kept = [Reference::VARIABLE, Reference::PARAMETER].contains(&reference.library.as_str())
+        let keep = |reference: &Reference| {
+            let is_kept = [Reference::VARIABLE, Reference::PARAMETER].contains(&reference.library.as_str())
                 || reference.library == library.name
                 || in_project(&reference.library);
-            kept.then(|| {
-                references.push(reference);
-                references.len() as u32 - 1
-            })
+            references.extend(is_kept.then(|| reference.clone()));
+            if is_kept { Ok(references.len() as u32 - 1) } else { Err(Foreign::of(reference)) }
         };
-        let numbers: Vec<Option<u32>> = library.references.into_iter().map(keep).collect();
-        let renumber = |old: &[u32]| old.iter().filter_map(|&old| numbers[old as usize]).collect::<Vec<_>>();
+        let numbers: Vec<Result<u32, Foreign>> = library.references.iter().map(keep).collect();
         for (constant, owners) in library.constants.iter().zip(owners(document, &library.constants)) {
             for owner in owners {
-                items[owner].constants.push(constant.name.clone());
-                items[owner].visible.extend(renumber(&constant.visible));
-                items[owner].hidden.extend(renumber(&constant.hidden));
+                let item = &mut items[owner];
+                item.constants.push(constant.name.clone());
+                item.outlines.push(Outline::new(&constant.shape, &library.references, &numbers));
+                for (uses, old) in [(&mut item.visible, &constant.visible), (&mut item.hidden, &constant.hidden)] {
+                    uses.own.extend(old.iter().flat_map(|&old| numbers[old as usize]));
+                    uses.foreign.extend(old.iter().filter_map(|&old| numbers[old as usize].err()));
+                }
             }
         }
         for (item, identity) in items.iter_mut().zip(identities(document)) {
@@ -106,6 +117,21 @@ fn owners(document: &Document, constants: &[Constant]) -> Vec<Vec<usize>> {
         let before = anchors[..index].iter().rev().find_map(|owner| *owner);
         let after = anchors[index..].iter().find_map(|owner| *owner);
         let between = before.unwrap_or(0)..after.map_or(document.items.len(), |after| after + 1);
+        // Anonymous instances are in the order of their items, if each made just one.
+        let gap = |run: &mut dyn Iterator<Item = usize>| {
+            run.take_while(|&other| anchors[other].is_none())
+                .filter(|&it| is_anonymous_instance(&constants[it].name))
+                .count()
+        };
+        let is_anonymous = |item: &usize| {
+            let command = &document.items[*item].command;
+            command.keyword == "Instance" && command.names.is_empty()
+        };
+        let anonymous: Vec<usize> = between.clone().filter(is_anonymous).collect();
+        let earlier = gap(&mut (0..index).rev());
+        if is_anonymous_instance(name) && earlier + gap(&mut (index..constants.len())) == anonymous.len() {
+            return vec![anonymous[earlier]];
+        }
         let mut stems = name.rmatch_indices('_').filter_map(|(cut, _)| named.get(&name[..cut]).copied());
         let by_stem = stems.find(|owner| between.contains(owner));
         let generators = between.filter(|&item| generates_constants(&document.items[item], name));
@@ -113,6 +139,11 @@ fn owners(document: &Document, constants: &[Constant]) -> Vec<Vec<usize>> {
         if owners.is_empty() { before.into_iter().collect() } else { owners }
     };
     constants.iter().enumerate().map(owners_of).collect()
+}
+
+/// Coq names them `CLASS_instance_N`.
+pub(super) fn is_anonymous_instance(constant: &str) -> bool {
+    constant.rsplit_once("_instance_").is_some_and(|(_, number)| number.parse::<u32>().is_ok())
 }
 
 fn makes_constants(item: &Item) -> bool {

@@ -2,12 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use bstr::ByteSlice;
+use rustc_hash::FxHashSet;
+
+use super::cue::Cue;
 use super::unit::{Edge, Erasure, elaborates};
 use super::{Health, ItemRef, Unit};
 use crate::syntax::{Kind, ProofEnd, words};
 
 #[derive(Debug)]
-pub struct Impact {
+pub struct Impact<'a> {
     /// What has to pass before a mutant is live, in order. The definition itself comes first.
     pub targets: Vec<Target>,
     /// The proved lemmas that really depend on the definition.
@@ -16,7 +20,7 @@ pub struct Impact {
     pub unproved: Vec<ItemRef>,
     definition: ItemRef,
     is_value: bool,
-    files: BTreeMap<usize, FileMarks>,
+    files: BTreeMap<usize, FileMarks<'a>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -26,10 +30,11 @@ pub struct Target {
     pub distance: Option<u16>,
 }
 
-#[derive(Debug, Default)]
-struct FileMarks {
+#[derive(Debug)]
+struct FileMarks<'a> {
+    unit: &'a Unit,
     items: Vec<Mark>,
-    spread: Spread,
+    spread: Spread<'a>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -53,10 +58,14 @@ struct Reach {
 }
 
 /// What reaches later items without an edge.
-#[derive(Clone, Copy, Debug, Default)]
-struct Spread {
-    /// An instance, a coercion or a hint has changed.
-    implicit: bool,
+#[derive(Debug, Default)]
+struct Spread<'a> {
+    /// Those of the instances, coercions and canonical structures that have changed.
+    cues: Vec<&'a Cue>,
+    /// Something that only tactics use has changed.
+    hints: bool,
+    /// A proof that holds commands was reached.
+    commands: bool,
     everything: bool,
     /// Up to this item, a changed hypothesis is in the context of every proof.
     hypothesis_end: usize,
@@ -64,9 +73,9 @@ struct Spread {
     let_end: usize,
 }
 
-impl Impact {
+impl<'a> Impact<'a> {
     /// The impact inside the definition's own file.
-    pub fn new(unit: &Unit, definition: usize) -> Self {
+    pub fn new(unit: &'a Unit, definition: usize) -> Self {
         let definition = ItemRef::new(unit.file, definition);
         let mut impact = Self {
             targets: Vec::new(),
@@ -81,25 +90,84 @@ impl Impact {
     }
 
     /// Adds a later file. The files that it `requires` have been added, if they can be affected.
-    pub fn extend(&mut self, unit: &Unit, requires: &[usize]) {
-        let mut own = FileMarks { items: vec![Mark::default(); unit.nodes.len()], ..FileMarks::default() };
+    pub fn extend(&mut self, unit: &'a Unit, requires: &[usize]) {
+        let mut own = FileMarks { unit, items: vec![Mark::default(); unit.nodes.len()], spread: Spread::default() };
         for required in requires.iter().filter_map(|file| self.files.get(file)) {
-            own.spread.implicit |= required.spread.implicit;
+            own.spread.cues.extend(&required.spread.cues);
+            own.spread.hints |= required.spread.hints;
+            own.spread.commands |= required.spread.commands;
             own.spread.everything |= required.spread.everything;
         }
+        own.spread.cues.sort_unstable_by_key(|&cue| std::ptr::from_ref(cue));
+        own.spread.cues.dedup_by_key(|cue| std::ptr::from_ref(*cue));
         let first = if unit.file == self.definition.file() { self.definition.item() } else { 0 };
         for index in first..unit.nodes.len() {
             let mut reach = self.by_edges(unit, index, &own);
+            if self.hides_inference(unit, index, &own.spread) {
+                reach.add_inferred(unit, index);
+            }
             reach.add_unnamed(unit, index, &own.spread);
             if unit.health(index) != Health::Rejected {
                 own.items[index] = reach.mark;
                 own.spread.absorb(unit, index, &reach);
+                if reach.mark.is_changed && unit.item(index).command.implicit {
+                    self.add_implicit(unit, index, &mut own);
+                }
             }
             if reach.is_reached {
                 self.record(unit, Target { item: ItemRef::new(unit.file, index), distance: reach.distance });
             }
         }
         self.files.insert(unit.file, own);
+    }
+
+    /// For a changed item that acts without being named.
+    fn add_implicit(&self, unit: &'a Unit, index: usize, own: &mut FileMarks<'a>) {
+        let (command, text) = (&unit.item(index).command, &unit.document.statement(index).text);
+        let is_changed = |item: &ItemRef| self.mark(*item, unit, own).is_some_and(|mark| mark.is_changed);
+        // Whatever meets such a cue has an edge to something changed.
+        let is_hidden = |cue: &&Cue| !cue.groups().any(|group| group.iter().all(is_changed));
+        let cues: Vec<&Cue> = unit.nodes[index].cues.iter().filter(is_hidden).collect();
+        let is_for_tactics = (command.kind == Kind::Hint && !text.contains_str("typeclass_instances"))
+            || text.starts_with(b"Add Ring")
+            || text.starts_with(b"Add Field");
+        if is_for_tactics { own.spread.hints |= !cues.is_empty() } else { own.spread.cues.extend(cues) }
+    }
+
+    /// Whether the item depends on something of each of the cue's groups.
+    fn meets(&self, cue: &Cue, unit: &Unit, index: usize) -> bool {
+        let unit_of = |file: usize| if file == unit.file { Some(unit) } else { Some(self.files.get(&file)?.unit) };
+        let depends_on = |group: &Vec<ItemRef>| {
+            let (mut seen, mut pending) = (FxHashSet::default(), vec![ItemRef::new(unit.file, index)]);
+            while let Some(item) = pending.pop().filter(|item| !group.contains(item)) {
+                let edges = unit_of(item.file()).into_iter().flat_map(|it| &it.nodes[item.item()].edges);
+                pending.extend(edges.map(|it| it.to).filter(|to| group.iter().any(|it| it <= to) && seen.insert(*to)));
+            }
+            group.iter().any(|it| unit_of(it.file()).is_none() || seen.contains(it))
+        };
+        cue.groups().all(depends_on)
+    }
+
+    /// Whether a changed instance, coercion or hint can act on the item without its terms showing that.
+    fn hides_inference(&self, unit: &Unit, index: usize, spread: &Spread) -> bool {
+        let (item, node) = (unit.item(index), &unit.nodes[index]);
+        let is_stale = elaborates(item) && !node.is_current;
+        if !is_stale && !has_unknown_terms(unit, index) && node.erasure == Erasure::None {
+            return false;
+        }
+        let is_evaluation = item.proof.is_none() && !item.command.program && unit.has_terms(index) && {
+            let text = &unit.document.statement(index).text;
+            text.contains_str("Eval") && !text.contains_str("ltac")
+        };
+        spread.commands
+            || (spread.hints && !is_evaluation)
+            || spread.cues.iter().any(|cue| is_stale || self.meets(cue, unit, index))
+    }
+
+    /// `own` has the marks of `unit`, which is being added.
+    fn mark(&self, item: ItemRef, unit: &Unit, own: &FileMarks) -> Option<Mark> {
+        let marks = if item.file() == unit.file { own } else { self.files.get(&item.file())? };
+        Some(marks.items[item.item()])
     }
 
     fn by_edges(&self, unit: &Unit, index: usize, own: &FileMarks) -> Reach {
@@ -111,10 +179,7 @@ impl Impact {
         let mut reach = Reach::default();
         let (mut in_premise, mut in_conclusion) = (false, false);
         for edge in node.edges.iter().rev().take_while(|edge| edge.to >= self.definition) {
-            let marks = if edge.to.file() == unit.file { Some(own) } else { self.files.get(&edge.to.file()) };
-            let Some(target) = marks.map(|marks| marks.items[edge.to.item()]).filter(|it| it.is_changed) else {
-                continue;
-            };
+            let Some(target) = self.mark(edge.to, unit, own).filter(|it| it.is_changed) else { continue };
             let further = target.distance.filter(|_| edge.has(Edge::USE)).map(|steps| steps.saturating_add(1));
             reach.is_reached = true;
             reach.distance = reach.distance.into_iter().chain(further).min();
@@ -153,15 +218,17 @@ impl Impact {
 }
 
 impl Reach {
-    fn add_unnamed(&mut self, unit: &Unit, index: usize, spread: &Spread) {
+    fn add_inferred(&mut self, unit: &Unit, index: usize) {
         let (item, node) = (unit.item(index), &unit.nodes[index]);
-        if spread.implicit {
-            let is_unknown = elaborates(item) && !unit.has_terms(index) && !node.is_inlined;
-            let is_stale = elaborates(item) && !node.is_current;
-            let defines = matches!(item.command.kind, Kind::Definition | Kind::Type | Kind::Lemma);
-            self.is_reached |= is_stale || is_unknown || node.erasure != Erasure::None;
-            self.mark.is_changed |= is_stale || (is_unknown && defines) || node.erasure == Erasure::InMeaning;
-        }
+        let defines = matches!(item.command.kind, Kind::Definition | Kind::Type | Kind::Lemma);
+        self.is_reached = true;
+        self.mark.is_changed |= (elaborates(item) && !node.is_current)
+            || (has_unknown_terms(unit, index) && defines)
+            || node.erasure == Erasure::InMeaning;
+    }
+
+    fn add_unnamed(&mut self, unit: &Unit, index: usize, spread: &Spread) {
+        let item = unit.item(index);
         if index < spread.let_end && elaborates(item) {
             (self.is_reached, self.mark.is_changed) = (true, true);
         }
@@ -170,12 +237,12 @@ impl Reach {
     }
 }
 
-impl Spread {
+impl Spread<'_> {
     fn absorb(&mut self, unit: &Unit, index: usize, reach: &Reach) {
         let (item, mark) = (unit.item(index), reach.mark);
         let command = &item.command;
         let has_commands = item.proof.is_some_and(|proof| proof.has_commands);
-        self.implicit |= (mark.is_changed && command.implicit) || (reach.is_reached && has_commands);
+        self.commands |= reach.is_reached && has_commands;
 
         let feeds_search =
             (command.implicit && mark.is_unguarded) || (command.kind == Kind::Hint && reach.names_unguarded);
@@ -194,6 +261,10 @@ impl Spread {
             _ => {}
         }
     }
+}
+
+fn has_unknown_terms(unit: &Unit, item: usize) -> bool {
+    elaborates(unit.item(item)) && !unit.has_terms(item) && !unit.nodes[item].is_inlined
 }
 
 /// Whether the definition reads like a plain value, which a mutant can turn into another known one.

@@ -1,12 +1,13 @@
 //! Draws each item's edges from two sources. Its text gives every name that it can need, and too
 //! many. Its compiled terms give what it really used, named or not.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use bstr::ByteSlice;
 use rustc_hash::FxHashMap;
 
+use super::cue::cues;
 use super::names::Names;
 use super::stamp::Stamper;
 use super::unit::{Edge, Erasure};
@@ -44,8 +45,10 @@ impl Unit {
             exports: Default::default(),
             context: Default::default(),
         };
+        unit.exports.add_modes(&unit.document);
         let mut names = Names::new(ancestors, &unit);
         let mut stamper = Stamper::new(environment, ancestors);
+        let mut block = None;
         for index in 0..unit.nodes.len() {
             unit.nodes[index].erasure = erasure(&unit, index);
             let notations = notations(&unit, index, &names);
@@ -55,19 +58,37 @@ impl Unit {
                 || (unit.item(index).command.kind == Kind::Notation
                     && edges.iter().any(|edge| node(edge.to).leaves_no_trace));
             let (meaning, check) = stamper.stamp(&unit, index, edges.iter().map(|&edge| (edge, node(edge.to).meaning)));
-            let subject = subject(&unit, index, &mut names);
+            let aids = [notations, modules(&unit, index, &names)].concat();
             let facts = unit.nodes[index].facts;
             let is_current = facts.is_some_and(|then| {
                 knowledge.checks_then.as_ref().is_none_or(|checks| checks.get(then) == Some(&check))
             });
-            unit.nodes[index] =
-                Node { meaning, check, is_current, edges, notations, leaves_no_trace, subject, ..unit.nodes[index] };
+            let known = std::mem::take(&mut unit.nodes[index]);
+            unit.nodes[index] = Node { meaning, check, is_current, edges, aids, leaves_no_trace, block, ..known };
+            unit.nodes[index].cues = cues(&unit, index, &mut names);
+            block = match (unit.item(index).command.kind, unit.item(index).partner) {
+                (Kind::Section | Kind::Module, _) => Some(index),
+                (Kind::End, Some(opener)) => unit.nodes[opener].block,
+                _ => block,
+            };
             let constants = facts.map_or(&[][..], |facts| &knowledge.facts.items[facts].constants);
-            unit.exports.add(index, &unit.document.items[index], constants);
+            unit.exports.add(&unit.document, index, constants);
         }
         unit.context = stamper.finish();
         mark_inlined(&mut unit);
         unit
+    }
+
+    /// The earlier items that these texts can name, were they to stand at item `at`.
+    pub fn named_by(&self, texts: &[Vec<u8>], at: usize, ancestors: &[Arc<Unit>]) -> Vec<ItemRef> {
+        let mut names = Names::new(ancestors, self);
+        let mut found: Vec<ItemRef> = texts.iter().flat_map(|text| names.notations(text)).collect();
+        let all = texts.iter().flat_map(|text| words(text)).filter(|word| word.kind == WordKind::Name);
+        for name in all.map(|word| word.as_str()).collect::<BTreeSet<_>>() {
+            found.extend(names.named(self, at, name));
+        }
+        found.retain(|&item| item < ItemRef::new(self.file, at));
+        found
     }
 }
 
@@ -83,12 +104,24 @@ fn mark_inlined(unit: &mut Unit) {
 
 /// The earlier notations that the item may use, each with whether its statement may.
 fn notations(unit: &Unit, index: usize, names: &Names) -> Vec<(ItemRef, bool)> {
+    if unit.item(index).command.keyword == "Reserved" {
+        return Vec::new();
+    }
     let mut found = BTreeMap::new();
     let in_script = unit.document.script(index).iter().map(|sentence| (sentence, !unit.item(index).hides_proof()));
     for (sentence, is_visible) in in_script.chain([(unit.document.statement(index), true)]) {
         found.extend(names.notations(&sentence.text).into_iter().map(|notation| (notation, is_visible)));
     }
     found.range(..ItemRef::new(unit.file, index)).map(|(&notation, &is_visible)| (notation, is_visible)).collect()
+}
+
+/// The modules that a command such as `Import` names.
+fn modules(unit: &Unit, index: usize, names: &Names) -> Vec<(ItemRef, bool)> {
+    if !matches!(unit.item(index).command.kind, Kind::Setting | Kind::Query | Kind::Other) {
+        return Vec::new();
+    }
+    let mentioned = words(&unit.document.statement(index).text).filter(|word| word.kind == WordKind::Name);
+    mentioned.flat_map(|word| names.modules(unit, word.as_str())).map(|opener| (opener, true)).collect()
 }
 
 fn edges(unit: &Unit, index: usize, notations: &[(ItemRef, bool)], names: &mut Names) -> Vec<Edge> {
@@ -99,7 +132,7 @@ fn edges(unit: &Unit, index: usize, notations: &[(ItemRef, bool)], names: &mut N
     if let Some(facts) = unit.facts(index) {
         let hidden = if unit.item(index).hides_proof() { Edge::USE } else { Edge::USE | Edge::STATEMENT };
         for (references, flags) in [(&facts.visible, real), (&facts.hidden, hidden)] {
-            for &reference in references {
+            for &reference in &references.own {
                 add(&mut edges, names.referenced(unit, index, &unit.facts.references[reference as usize]), flags);
             }
         }
@@ -217,11 +250,14 @@ fn conclusion(statement: &[Word], kind: Kind) -> std::ops::Range<usize> {
 
 fn erasure(unit: &Unit, index: usize) -> Erasure {
     let item = unit.item(index);
-    let computes = |sentence: &Sentence| {
-        words(&sentence.text).any(|word| matches!(word.text, b"Eval" | b"eval" | b"ltac" | b"ltac2"))
+    // Without an `in` after it, `eval` is a name of the user's.
+    let evaluates = |sentence: &Sentence| {
+        sentence.text.contains_str("eval ")
+            && words(&sentence.text).skip_while(|word| !word.is("eval")).any(|word| word.is("in"))
     };
-    let evaluates =
-        |sentence: &Sentence| sentence.text.contains_str("eval ") && words(&sentence.text).any(|word| word.is("eval"));
+    let computes = |sentence: &Sentence| {
+        evaluates(sentence) || words(&sentence.text).any(|word| matches!(word.text, b"Eval" | b"ltac" | b"ltac2"))
+    };
     let statement = unit.document.statement(index);
     // MathComp's idiom only exposes a structure's constructor.
     let exposed =
@@ -247,14 +283,5 @@ fn leaves_no_trace(unit: &Unit, index: usize) -> bool {
         Kind::Tactic => !unit.item(index).command.notations.is_empty(),
         Kind::Notation => unit.nodes[index].erasure == Erasure::InMeaning,
         _ => false,
-    }
-}
-
-fn subject(unit: &Unit, index: usize, names: &mut Names) -> Option<usize> {
-    let command = Some(&unit.item(index).command).filter(|command| command.kind == Kind::Arguments)?;
-    let name = words(&unit.document.statement(index).text[command.keyword_end..]).next()?;
-    match names.named(unit, index, name.as_str())[..] {
-        [only] if only.file() == unit.file && !name.text.contains(&b'.') => Some(only.item()),
-        _ => None,
     }
 }

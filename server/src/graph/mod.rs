@@ -1,11 +1,14 @@
 //! Which item depends on which, within and across files, and what a mutant can therefore reach.
 
 mod change;
+mod cue;
 mod facts;
 mod impact;
 mod link;
 mod names;
 mod order;
+mod outline;
+mod sight;
 mod slice;
 mod stamp;
 mod unit;
@@ -15,5 +18,5 @@ pub use facts::{FileFacts, Health, ItemFacts};
 pub use impact::{Impact, Target};
 pub use link::Knowledge;
 pub use order::FileOrder;
-pub use slice::{Slice, Treatment};
+pub use slice::{Purpose, Slice, Treatment};
 pub use unit::{ItemRef, Node, Unit, identities};

@@ -8,9 +8,10 @@ use aho_corasick::AhoCorasick;
 use bstr::BString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{ItemRef, Unit};
+use super::outline::Outline;
+use super::{Health, ItemRef, Unit};
 use crate::prover::Reference;
-use crate::syntax::{Item, Kind, WordKind, words};
+use crate::syntax::{Document, Kind, ProofEnd, WordKind, words};
 
 #[derive(Debug, Default)]
 pub(super) struct Exports {
@@ -20,6 +21,13 @@ pub(super) struct Exports {
     qualified: FxHashMap<String, Vec<usize>>,
     /// All items of each module of this name.
     modules: FxHashMap<String, Vec<Range<usize>>>,
+    /// The items that can bring other items' names into scope.
+    imports: Vec<usize>,
+    /// The last names of the modules whose members those can bring into scope.
+    opened: FxHashSet<String>,
+    loads: bool,
+    /// The last names of the classes to which a `Hint Mode` gives an output.
+    with_outputs: FxHashSet<String>,
 }
 
 pub(super) struct Names<'a> {
@@ -32,7 +40,8 @@ pub(super) struct Names<'a> {
 }
 
 impl Exports {
-    pub fn add(&mut self, index: usize, item: &Item, constants: &[String]) {
+    pub fn add(&mut self, document: &Document, index: usize, constants: &[String]) {
+        let item = &document.items[index];
         let declared = item.command.names.iter().map(|name| format!("{}{}", item.modules, name.text));
         match (item.command.kind, item.command.names.first(), item.partner) {
             (Kind::End, Some(name), Some(opener)) => self.add_module(&name.text, opener..index + 1),
@@ -47,6 +56,35 @@ impl Exports {
             _ => declared.for_each(|name| self.add_name(name, index)),
         }
         constants.iter().for_each(|name| self.add_name(name.clone(), index));
+        self.add_imports(document, index);
+    }
+
+    pub fn add_modes(&mut self, document: &Document) {
+        let hints = (0..document.items.len()).filter(|&item| document.items[item].command.kind == Kind::Hint);
+        for text in hints.map(|item| &document.statement(item).text).filter(|text| text.contains(&b'-')) {
+            let class = words(text).skip_while(|word| !word.is("Mode")).nth(1);
+            self.with_outputs.extend(class.map(|class| last_component(class.as_str()).to_owned()));
+        }
+    }
+
+    fn add_imports(&mut self, document: &Document, index: usize) {
+        let item = &document.items[index];
+        let says_import =
+            |item: usize| words(&document.statement(item).text).any(|it| it.is("Import") || it.is("Export"));
+        let imports = match item.command.kind {
+            Kind::End => item.partner.is_some_and(says_import),
+            Kind::Setting => says_import(index),
+            // A header can include a module, or name the signature of a parameter that is imported later.
+            Kind::Module => words(&document.statement(index).text).filter(|it| it.kind == WordKind::Name).count() > 2,
+            Kind::ModuleExpression | Kind::Load | Kind::Other => true,
+            _ => item.proof.is_some_and(|proof| proof.has_commands),
+        };
+        if imports {
+            let all = document.sentences[item.sentences.clone()].iter().flat_map(|sentence| words(&sentence.text));
+            self.opened.extend(all.map(|word| last_component(word.as_str()).to_owned()));
+            self.imports.push(index);
+            self.loads |= item.command.kind == Kind::Load;
+        }
     }
 
     fn add_module(&mut self, name: &str, items: Range<usize>) {
@@ -98,9 +136,35 @@ impl<'a> Names<'a> {
         self.ancestors.binary_search_by_key(&file, |unit| unit.file).map_or(own, |index| &self.ancestors[index])
     }
 
-    /// Every visible item with this last component, or only those in the right module if there are such.
+    /// The items that the name can stand for in item `at`.
     pub fn named(&mut self, own: &Unit, at: usize, name: &str) -> Vec<ItemRef> {
-        let short = last_component(name);
+        let mut found = self.namesakes(own, at, last_component(name));
+        let item = |it: &ItemRef| self.unit(own, it.file()).item(it.item());
+        let module = |it: &ItemRef| last_component(item(it).modules.trim_end_matches('.'));
+        if let Some((qualifier, _)) = name.rsplit_once('.') {
+            let is_inside = |it: &ItemRef| module(it) == last_component(qualifier);
+            if found.iter().any(is_inside) {
+                found.retain(is_inside);
+            }
+            return found;
+        }
+        let is_around = |it: &ItemRef| it.file() == own.file && own.item(at).modules.starts_with(&*item(it).modules);
+        let is_opened = |it: &ItemRef| {
+            let mut units = self.ancestors.iter().map(Arc::as_ref).chain([own]);
+            units.any(|unit| unit.exports.loads || unit.exports.opened.contains(module(it)))
+        };
+        found.retain(|it| module(it).is_empty() || is_around(it) || is_opened(it));
+        if let Some(&latest) =
+            found.iter().filter(|it| is_around(it) && hides_namesakes(own, it.item(), at, name)).max()
+        {
+            let is_hidden = |kind: Kind| is_constant(kind) || kind == Kind::Notation;
+            found.retain(|it| *it >= latest || !is_hidden(item(it).command.kind));
+        }
+        found
+    }
+
+    /// Every item with this last component that has not ended with its section.
+    fn namesakes(&mut self, own: &Unit, at: usize, short: &str) -> Vec<ItemRef> {
         let declaring = |unit: &Unit, at: usize| -> Vec<ItemRef> {
             let items = unit.exports.short.get(short).into_iter().flatten();
             items.filter(|&&item| is_visible(unit, item, at)).map(|&item| ItemRef::new(unit.file, item)).collect()
@@ -109,18 +173,31 @@ impl<'a> Names<'a> {
             let found = self.ancestors.iter().flat_map(|unit| declaring(unit, usize::MAX)).collect();
             self.imported.insert(short.to_owned(), found);
         }
-        let mut found = declaring(own, at);
-        found.extend(self.imported[short].iter());
-        if let Some((qualifier, _)) = name.rsplit_once('.') {
-            let is_inside = |item: &ItemRef| {
-                let modules = &self.unit(own, item.file()).item(item.item()).modules;
-                last_component(modules.trim_end_matches('.')) == last_component(qualifier)
-            };
-            if found.iter().any(is_inside) {
-                found.retain(is_inside);
-            }
-        }
-        found
+        [&declaring(own, at), &self.imported[short][..]].concat()
+    }
+
+    /// The item of this file that the name stands for, if it can be no other and no installed constant.
+    pub fn sure(&mut self, own: &Unit, at: usize, name: &str) -> Option<usize> {
+        let [only] = self.named(own, at, name)[..] else { return None };
+        let item = (only.file() == own.file).then(|| own.item(only.item()))?;
+        let is_in_scope = match name.rsplit_once('.') {
+            Some((qualifier, _)) => format!(".{}", item.modules).ends_with(&format!(".{qualifier}.")),
+            None => own.item(at).modules.starts_with(&*item.modules),
+        };
+        (is_in_scope && is_constant(item.command.kind)).then_some(only.item())
+    }
+
+    /// The items that open the modules with this name: those whose path ends with it, if there are such.
+    pub fn modules(&self, own: &Unit, name: &str) -> Vec<ItemRef> {
+        let all = self.ancestors.iter().map(Arc::as_ref).chain([own]).flat_map(|unit| openers(unit, name));
+        let all: Vec<(ItemRef, bool)> = all.collect();
+        let has_exact = all.iter().any(|(_, is_exact)| *is_exact);
+        all.into_iter().filter(|(_, is_exact)| *is_exact || !has_exact).map(|(opener, _)| opener).collect()
+    }
+
+    /// The same, if the name surely stands for a module of this file.
+    pub fn own_modules(&self, own: &Unit, name: &str) -> Option<Vec<ItemRef>> {
+        openers(own, name).any(|(_, is_exact)| is_exact).then(|| self.modules(own, name))
     }
 
     /// All members of the modules with this name.
@@ -138,20 +215,37 @@ impl<'a> Names<'a> {
 
     pub fn referenced(&mut self, own: &Unit, at: usize, reference: &Reference) -> Vec<ItemRef> {
         if reference.library == Reference::VARIABLE {
-            let mut found = self.named(own, at, &reference.name);
+            let mut found = self.namesakes(own, at, &reference.name);
             found.retain(|it| {
                 it.file() == own.file && matches!(own.item(it.item()).command.kind, Kind::Variable | Kind::Let)
             });
             return found;
         }
         let is_own = reference.library == own.facts.library;
-        let unit = if is_own { Some(own) } else { self.by_library.get(reference.library.as_str()).copied() };
-        let declaring = unit.map(|unit| (unit, unit.exports.qualified.get(&reference.name)));
-        match declaring {
-            Some((unit, Some(items))) => items.iter().map(|&item| ItemRef::new(unit.file, item)).collect(),
+        match self.owners(own, reference) {
+            Some(owners) => owners,
             _ if own.facts(at).is_some_and(|facts| is_own && facts.constants.contains(&reference.name)) => Vec::new(),
-            _ => self.named(own, at, last_component(&reference.name)),
+            _ => self.namesakes(own, at, last_component(&reference.name)),
         }
+    }
+
+    /// The earlier items that made this constant, if they are known.
+    pub fn owners(&self, own: &Unit, reference: &Reference) -> Option<Vec<ItemRef>> {
+        let is_own = reference.library == own.facts.library;
+        let unit = if is_own { own } else { self.by_library.get(reference.library.as_str())? };
+        Some(unit.exports.qualified.get(&reference.name)?.iter().map(|&item| ItemRef::new(unit.file, item)).collect())
+    }
+
+    pub fn outline<'b>(&'b self, own: &'b Unit, reference: &Reference) -> Option<&'b Outline> {
+        let owner = *self.owners(own, reference)?.first()?;
+        let facts = self.unit(own, owner.file()).facts(owner.item())?;
+        facts.outlines.get(facts.constants.iter().position(|name| *name == reference.name)?)
+    }
+
+    /// Whether a search for this class can compute some of its arguments.
+    pub fn has_outputs(&self, own: &Unit, class: &Reference) -> bool {
+        let mut units = self.ancestors.iter().map(Arc::as_ref).chain([own]);
+        units.any(|unit| unit.exports.with_outputs.contains(last_component(&class.name)))
     }
 
     /// The notations all of whose symbols `text` contains.
@@ -171,6 +265,32 @@ impl<'a> Names<'a> {
         let candidates = present.iter().filter_map(|symbol| self.notations.get(symbol)).flatten();
         candidates.filter(|(_, symbols)| symbols.iter().all(|it| present.contains(it))).map(|(item, _)| *item).collect()
     }
+}
+
+/// The modules whose last name is that of `name`, each with whether its path ends with all of it.
+fn openers(unit: &Unit, name: &str) -> impl Iterator<Item = (ItemRef, bool)> {
+    unit.exports.modules.get(last_component(name)).into_iter().flatten().map(move |items| {
+        let path = format!(".{}.{}{}", unit.facts.library, unit.item(items.start).modules, last_component(name));
+        (ItemRef::new(unit.file, items.start), path.ends_with(&format!(".{name}")))
+    })
+}
+
+/// Whether `item` declares the name, and nothing is imported between it and `at`.
+fn hides_namesakes(own: &Unit, item: usize, at: usize, name: &str) -> bool {
+    let (it, imports) = (own.item(item), &own.exports.imports);
+    // Only a type's further names are sure to be real.
+    let mut declared = it.command.names.iter().take(if it.command.kind == Kind::Type { usize::MAX } else { 1 });
+    item < at
+        && is_constant(it.command.kind)
+        && declared.any(|declared| declared.text == name)
+        && own.health(item) != Health::Rejected
+        && !matches!(it.proof_end(), Some(ProofEnd::Aborted | ProofEnd::Missing | ProofEnd::Obligations))
+        && !it.command.program
+        && imports.get(imports.partition_point(|&index| index <= item)).is_none_or(|&next| next >= at)
+}
+
+fn is_constant(kind: Kind) -> bool {
+    matches!(kind, Kind::Definition | Kind::Type | Kind::Lemma | Kind::Axiom)
 }
 
 /// Variables and `Let`s end with their section.

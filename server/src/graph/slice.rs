@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::unit::Edge;
+use super::sight::Sight;
 use super::{ItemRef, Unit};
 use crate::syntax::{Item, Kind};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Treatment {
     Omit,
     /// State it, and skip its proof.
@@ -20,57 +20,78 @@ pub struct Slice {
     pub files: BTreeMap<usize, Vec<Treatment>>,
     /// What comes before this is taken to be present.
     pub from: ItemRef,
+    pub is_thin: bool,
+    /// Coq reads its files as modules of one.
+    pub is_joined: bool,
+}
+
+/// What a slice is for.
+pub struct Purpose<'a> {
+    /// The files that Coq reads, in order, each with how many of its items to consider.
+    pub read: Vec<(&'a Unit, usize)>,
+    /// The other files that those require.
+    pub loaded: Vec<&'a Unit>,
+    pub from: ItemRef,
+    pub run: Vec<ItemRef>,
+    pub stated: Vec<ItemRef>,
+}
+
+impl<'a> Purpose<'a> {
+    /// To run a definition, and pass the items of its file up to `end`.
+    pub fn in_file(unit: &'a Unit, definition: usize, end: usize, stated: &[ItemRef]) -> Self {
+        let from = ItemRef::new(unit.file, definition);
+        Self { read: vec![(unit, end)], loaded: Vec::new(), from, run: vec![from], stated: stated.to_vec() }
+    }
 }
 
 impl Slice {
-    /// `units` are in order, each with how many of its items to consider. Items before `from`
-    /// count as present. Only what can be reached by name alone is ever left out.
-    pub fn new(units: &[(&Unit, usize)], run: &[ItemRef], stated: &[ItemRef], from: ItemRef) -> Self {
-        let mut files: BTreeMap<_, _> =
-            units.iter().map(|(unit, end)| (unit.file, vec![Treatment::Omit; *end])).collect();
-        let raise = |files: &mut BTreeMap<usize, Vec<Treatment>>, item: ItemRef, to: Treatment| {
-            let slot = files.get_mut(&item.file()).and_then(|file| file.get_mut(item.item()));
-            if let Some(slot) = slot.filter(|slot| **slot != Treatment::Run) {
-                *slot = to;
-            }
-        };
-        run.iter().for_each(|&item| raise(&mut files, item, Treatment::Run));
-        stated.iter().for_each(|&item| raise(&mut files, item, Treatment::Admit));
+    /// Leaves out only what can be reached by name alone.
+    pub fn full(purpose: &Purpose) -> Self {
+        let mut sight = Sight::new(purpose, purpose.from);
         // What a `Load` reads can name anything before it.
         let mut omit_nothing = false;
-        for &(unit, end) in units.iter().rev() {
-            let first = if unit.file == from.file() { from.item() } else { 0 };
-            for index in (first..end).rev() {
-                let (item, node) = (unit.item(index), &unit.nodes[index]);
-                let is_kept = (omit_nothing && item.command.kind != Kind::Query)
-                    || (is_always_kept(item) && node.subject.is_none());
+        for &(unit, end) in purpose.read.iter().rev() {
+            for index in (0..end).rev().take_while(|&index| ItemRef::new(unit.file, index) >= purpose.from) {
+                let item = unit.item(index);
+                if is_always_kept(item) || (omit_nothing && item.command.kind != Kind::Query) {
+                    sight.keep(ItemRef::new(unit.file, index), Treatment::Admit);
+                }
                 omit_nothing |= item.command.kind == Kind::Load;
-                let treatment = match files[&unit.file][index] {
-                    Treatment::Omit if !is_kept => continue,
-                    Treatment::Run => Treatment::Run,
-                    _ => unit.in_passing(index),
-                };
-                raise(&mut files, ItemRef::new(unit.file, index), treatment);
-                let needs = node.edges.iter().rev().take_while(|edge| edge.to >= from);
-                for edge in needs.filter(|edge| treatment == Treatment::Run || edge.has(Edge::STATEMENT)) {
-                    raise(&mut files, edge.to, Treatment::Admit);
-                }
-                for &(notation, _) in node
-                    .notations
-                    .iter()
-                    .filter(|(to, is_visible)| *to >= from && (*is_visible || treatment == Treatment::Run))
-                {
-                    raise(&mut files, notation, Treatment::Admit);
-                }
-            }
-            for index in first..end {
-                let is_present = |subject: usize| subject < first || files[&unit.file][subject] != Treatment::Omit;
-                if unit.nodes[index].subject.is_some_and(is_present) {
-                    raise(&mut files, ItemRef::new(unit.file, index), Treatment::Run);
-                }
             }
         }
-        Self { files, from }
+        sight.into_slice(purpose, false)
+    }
+
+    /// Also leaves out the instances, coercions, sections and so on whose cues nothing in it meets.
+    pub fn thin(purpose: &Purpose) -> Option<Self> {
+        let mut sight = Sight::new(purpose, ItemRef::new(0, 0));
+        let whole = purpose.loaded.iter().map(|&unit| (unit, unit.nodes.len()));
+        let mut dormant = Vec::new();
+        for (unit, end) in whole.chain(purpose.read.iter().copied()) {
+            if unit.document.items[..end].iter().any(|item| item.command.kind == Kind::Load) {
+                return None;
+            }
+            let cued = unit.nodes[..end].iter().enumerate().filter(|(_, node)| !node.cues.is_empty());
+            dormant.extend(cued.map(|(index, node)| (ItemRef::new(unit.file, index), &node.cues)));
+        }
+        purpose.run.iter().chain(&purpose.stated).for_each(|&item| sight.look_into(item));
+        loop {
+            let waiting = dormant.len();
+            dormant.retain(|&(item, cues)| !sight.wakes(item, cues));
+            if dormant.len() == waiting {
+                return Some(sight.into_slice(purpose, true));
+            }
+        }
+    }
+
+    /// Whether a REPL that stands before this item can read it.
+    pub fn starts_at(&self, item: ItemRef) -> bool {
+        self.files.len() == 1 && self.from == item
+    }
+
+    /// How many items Coq reads.
+    pub fn size(&self) -> usize {
+        self.files.values().flatten().filter(|it| **it != Treatment::Omit).count()
     }
 
     /// The same environment up to `last`, with the other proofs skipped.
@@ -83,7 +104,8 @@ impl Slice {
             };
             (file, treatments[..end].iter().enumerate().map(lighten).collect())
         };
-        Self { files: self.files.range(..=last.file()).map(shorten).collect(), from: self.from }
+        let files: BTreeMap<_, _> = self.files.range(..=last.file()).map(shorten).collect();
+        Self { is_joined: self.is_joined && files.len() > 1, files, ..*self }
     }
 }
 
@@ -95,6 +117,17 @@ impl Unit {
             _ if self.can_admit(item) => Treatment::Admit,
             _ => Treatment::Run,
         }
+    }
+
+    /// For each item, whether it is a lemma that no later item of this file can use.
+    pub fn idle_lemmas(&self) -> Vec<bool> {
+        let items = &self.document.items;
+        let loads = items.iter().any(|item| item.command.kind == Kind::Load);
+        let is_lemma = |item: &Item| item.command.kind == Kind::Lemma && item.hides_proof() && !is_always_kept(item);
+        let mut idle: Vec<bool> = items.iter().map(|item| !loads && is_lemma(item)).collect();
+        let used = self.nodes.iter().flat_map(|node| &node.edges).filter(|edge| edge.to.file() == self.file);
+        used.for_each(|edge| idle[edge.to.item()] = false);
+        idle
     }
 }
 
@@ -109,7 +142,7 @@ pub(super) fn is_ambient(item: &Item) -> bool {
     !by_name || command.implicit || !command.notations.is_empty()
 }
 
-fn is_always_kept(item: &Item) -> bool {
+pub(super) fn is_always_kept(item: &Item) -> bool {
     let command = &item.command;
     // A notation is reached by its name or by its symbols, if it has either.
     let is_called = command.kind == Kind::Notation && command.notations.iter().all(|symbols| !symbols.is_empty());

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::cue::Cue;
 use super::names::Exports;
 use super::stamp::Context;
 use super::{FileFacts, Health, ItemFacts};
@@ -42,16 +43,17 @@ pub struct Node {
     pub(super) facts: Option<usize>,
     /// To earlier items only.
     pub(super) edges: Vec<Edge>,
-    /// The notations whose symbols it contains, though its terms show all that it got from them.
-    /// Each says whether the statement contains them.
-    pub(super) notations: Vec<(ItemRef, bool)>,
+    /// What Coq needs only in order to read it: the notations whose symbols it contains, and the
+    /// modules that it names. Each says whether its statement needs it.
+    pub(super) aids: Vec<(ItemRef, bool)>,
+    /// The item that opens the innermost section or module around it.
+    pub(super) block: Option<usize>,
+    pub(super) cues: Vec<Cue>,
     /// A notation that can use a definition without leaving it in the term.
     pub(super) leaves_no_trace: bool,
     pub(super) erasure: Erasure,
     /// A `Let` whose terms are part of those of a later constant.
     pub(super) is_inlined: bool,
-    /// For `Arguments`, the one item that it is about.
-    pub(super) subject: Option<usize>,
 }
 
 /// Where an item computes, and so can use things that its terms no longer show.
@@ -106,6 +108,11 @@ impl ItemRef {
 impl Unit {
     pub fn item(&self, item: usize) -> &Item {
         &self.document.items[item]
+    }
+
+    /// Its logical name, or nothing if no build has told it.
+    pub fn library(&self) -> &str {
+        &self.facts.library
     }
 
     /// From the last build that had an item with this text.

@@ -7,6 +7,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+use super::Shape;
 use super::marshal::{Heap, Reader, Value};
 
 #[derive(Debug, Default)]
@@ -41,6 +42,7 @@ pub struct Constant {
     pub visible: Vec<u32>,
     /// From its opaque proof.
     pub hidden: Vec<u32>,
+    pub shape: Shape,
 }
 
 impl Library {
@@ -55,12 +57,15 @@ impl Library {
             let mut walk = Walk::new(&heap, &mut numbers);
             for (name, body) in fields(&heap, *heap.block(heap.root())?.1.first()?) {
                 let (_, parts) = heap.block(body)?;
+                // A constant with two names, through an alias or an `Include`, has no one reference.
+                let only = |head| <[u32; 1]>::try_from(walk.references(vec![head])).ok().map(|[only]| only);
+                let shape = Shape::read(&heap, parts, only).unwrap_or_default();
                 let parts = parts.iter().filter(|&&part| !is_typing_flags(&heap, part));
                 let (opaque, rest): (Vec<Value>, _) = parts.partition(|&&part| opaque(&heap, part).is_some());
                 let (proof, sections) = opaque.first().and_then(|&part| self::opaque(&heap, part)).unwrap_or_default();
                 proofs.push(proof);
                 let hidden = walk.references(sections);
-                library.constants.push(Constant { name, visible: walk.references(rest), hidden });
+                library.constants.push(Constant { name, visible: walk.references(rest), hidden, shape });
             }
         }
         let heap = Heap::read(segment(file, "opaques")?)?;

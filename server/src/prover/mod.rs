@@ -5,12 +5,14 @@ mod library;
 mod marshal;
 mod query;
 mod repl;
+mod shape;
 mod toolchain;
 
 pub use compile::{Compilation, Prover, Timed, suggested_using};
 pub use library::{Constant, Library, Reference};
 pub use query::Located;
 pub use repl::{Repl, State};
+pub use shape::{Head, Shape};
 pub use toolchain::{Tool, Toolchain, Version};
 
 /// What Coq made of a sentence, or of a file.
@@ -26,6 +28,12 @@ pub enum Failure {
 }
 
 impl Failure {
+    /// Whether Coq says that a search for an instance failed.
+    pub fn lacks_instance(&self) -> bool {
+        let signs = ["satisfy the following constraints", "class instance", "UNDEFINED EVARS", "is not a declared"];
+        matches!(self, Self::Rejected(message) if signs.iter().any(|sign| message.contains(sign)))
+    }
+
     fn from_message(message: &str) -> Self {
         let message = message.trim();
         let is_exhausted = ["Out of memory", "User interrupt"].iter().any(|start| message.starts_with(start));

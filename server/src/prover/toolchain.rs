@@ -103,9 +103,14 @@ fn invocation(program: &Path, tool: Tool) -> Invocation {
         Tool::Repl => ("coqtop", "repl"),
         Tool::Dependencies => ("coqdep", "dep"),
     };
-    if program.ends_with("rocq") {
+    let invocation = if program.ends_with("rocq") {
         Invocation::new(program).args([subcommand])
     } else {
         Invocation::new(program.with_file_name(binary))
-    }
+    };
+    // Coq touches hundreds of megabytes as it starts, and huge pages spare it most of the faults.
+    // A setting of the user's comes last, and so wins.
+    let mut tunables = OsString::from("glibc.malloc.hugetlb=1:");
+    tunables.push(std::env::var_os("GLIBC_TUNABLES").unwrap_or_default());
+    invocation.env("GLIBC_TUNABLES", tunables)
 }

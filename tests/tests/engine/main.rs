@@ -4,6 +4,7 @@ mod faults;
 mod incremental;
 mod operators;
 mod random;
+mod shortcuts;
 mod verdicts;
 mod writes;
 

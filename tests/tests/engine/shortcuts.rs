@@ -1,0 +1,118 @@
+//! Thin slices, joined files and drifting lemmas: each is really taken, and changes no verdict.
+
+use rocq_mutants_tests::Output;
+use rocq_mutants_tests::generated::idle_instances;
+
+use crate::{cross_checked, project, summary};
+
+/// Checks the verdicts against plain rebuilds, and that only the `taken` shortcuts were needed.
+#[track_caller]
+fn check(files: &[(&str, &str)], expected: &[&str], taken: &[&str]) {
+    let sandbox = project(files);
+    let mut command = sandbox.command(&["run", "--no-explain", "--operators", "mcoq"]);
+    let log = Output::of(command.env("ROCQ_MUTANTS_LOG", "debug")).stderr;
+    let signs = ["thin=true", "joined=true", "fails unmutated", "plain rebuilds"];
+    assert_eq!(signs.into_iter().filter(|sign| log.contains(sign)).collect::<Vec<_>>(), taken, "{log}");
+    assert_eq!(summary(&cross_checked(&sandbox, "rdeps")), expected);
+}
+
+#[test]
+fn a_thin_slice_keeps_the_instance_that_only_the_mutant_needs() {
+    let text = format!(
+        "Class Known (b : bool) := {{}}. Definition on := true. {}
+         #[export] Instance : Known (Nat.even 0) := {{}}. #[export] Instance : forall b, Known (negb b) := {{}}.
+         Class Either (b : bool) := {{}}. #[export] Instance : Either (Nat.even 0) := {{}}.
+         #[export] Instance fallback b : Known (negb (negb b)) -> Either b | 9 := {{}}.
+         Lemma found : Either on. Proof. unfold on. exact _. Qed.",
+        idle_instances("a")
+    );
+    check(&[("A.v", &text)], &["on BTF Survived"], &["thin=true"]);
+}
+
+#[test]
+fn a_thin_slice_keeps_an_instance_whose_output_is_in_no_goal() {
+    let text = format!(
+        "Inductive spare := one. Class Maps (b : bool) (t : Type) := {{}}. #[export] Hint Mode Maps + - : typeclass_instances.
+         Definition on (n : unit) := true.
+         {} #[export] Instance : forall b, Maps b spare | 9 := {{}}.
+         #[export] Instance : Maps (Nat.even 0) unit := {{}}.
+         Lemma found : exists t, inhabited (Maps (on tt) t). Proof. eexists. constructor. exact _. Qed.",
+        idle_instances("a")
+    );
+    check(&[("A.v", &text)], &["on BTF Survived"], &["thin=true"]);
+}
+
+#[test]
+fn a_thin_slice_keeps_the_coercions_structures_and_arguments_that_a_statement_needs() {
+    let text = format!(
+        "Definition on := true. {}
+         Module Pointed. Structure type := Pack {{ sort : Type; point : sort }}.
+           Module Exports. Coercion sort : type >-> Sortclass. End Exports. End Pointed.
+         Export Pointed.Exports. Inductive key := k. Canonical key_pointed := Pointed.Pack key k.
+         Definition with_point (T : Pointed.type) (_ : T) := on. Arguments with_point {{T}} _.
+         Section Unused. Variable n : nat. End Unused.
+         Lemma holds : with_point k = true. Proof. reflexivity. Qed.",
+        idle_instances("a")
+    );
+    check(&[("A.v", &text)], &["on BTF Killed holds"], &["thin=true"]);
+}
+
+#[test]
+fn joined_files_import_export_and_require_as_they_do_apart() {
+    let files = [
+        ("A.v", "Require Import List. Definition on := true. Definition free := false."),
+        ("B.v", "From Case Require Export A. Require Bool. Definition on := negb A.on."),
+        ("C.v", "Require Import Bool Case.B. Lemma off : on = false /\\ free = free. Proof. auto. Qed."),
+    ];
+    check(&files, &["on BTF Killed off", "free BFT Survived"], &["joined=true"]);
+}
+
+#[test]
+fn files_that_cannot_be_read_as_modules_are_compiled_apart() {
+    let files = [
+        ("A.v", "Definition on := true. Definition free := false."),
+        ("B.v", "Require Case.A. Lemma holds : Case.A.on = true /\\ Case.A.free = A.free. Proof. auto. Qed."),
+    ];
+    check(&files, &["on BTF Killed holds", "free BFT Survived"], &["joined=true", "fails unmutated"]);
+}
+
+#[test]
+fn a_proof_gets_no_hint_from_a_file_that_it_does_not_require() {
+    let hint = "Require Import Case.A. Axiom any : forall b, b = true. Global Hint Resolve any : core.
+        Lemma weak : on = on. Proof. reflexivity. Qed.";
+    let strong = "Require Import Case.A. Definition far := on. Lemma holds : far = true. Proof. solve [auto]. Qed.";
+    let sandbox = project(&[("A.v", "Definition on := true."), ("B.v", hint), ("C.v", strong), ("D.v", hint)]);
+    assert_eq!(summary(&cross_checked(&sandbox, "rdeps")), ["on BTF Killed holds"]);
+}
+
+#[test]
+fn open_obligations_end_a_joined_file() {
+    let program = "Require Import Case.A Program.Tactics. Program Definition sure : {b : bool | b = Nat.even 0} := on.";
+    let files = [("A.v", "Definition on := true."), ("B.v", program)];
+    let found = summary(&cross_checked(&project(&files), "rdeps"));
+    assert!(found.contains(&"on BTF Killed sure".to_owned()), "{found:?}");
+}
+
+#[test]
+fn a_mutant_can_name_what_its_original_does_not() {
+    let first =
+        "Definition minus' := Nat.sub. Notation \"a - b\" := (minus' a b) : nat_scope. Definition sum a b := a + b.";
+    let files = [("A.v", first), ("B.v", "Require Import Case.A. Lemma weak : sum = sum. Proof. reflexivity. Qed.")];
+    check(&files, &["sum NPM Survived"], &["joined=true"]);
+}
+
+#[test]
+fn a_lemma_that_takes_another_hypothesis_is_followed_to_its_users() {
+    let file = |user: &str| {
+        format!(
+            "Definition on := true. Section S. Hypothesis absurd : False.
+             Lemma inner : on = true. Proof. first [reflexivity | elim absurd]. Qed. End S. {user}"
+        )
+    };
+    let (needs_it, ignores_it) = ("pose proof (eq_sym inner)", "pose proof inner");
+    let user = |step: &str| format!("Lemma user : True. Proof. {step}. exact I. Qed.");
+    check(&[("A.v", &file(&user(needs_it)))], &["on BTF Killed user"], &[]);
+    let later = format!("Require Import Case.A. {}", user(needs_it));
+    check(&[("A.v", &file("")), ("B.v", &later)], &["on BTF Killed user"], &["joined=true"]);
+    check(&[("A.v", &file(&user(ignores_it)))], &["on BTF Survived"], &[]);
+}
