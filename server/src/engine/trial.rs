@@ -200,7 +200,7 @@ impl Trials {
             let cost = |targets: &mut dyn Iterator<Item = &Target>| {
                 self.slicer.cost(round, &Vec::from_iter(targets.map(|it| it.item).collect::<BTreeSet<_>>()))
             };
-            let spares_time = || cost(&mut likely.iter().copied()) * 2 <= cost(&mut open.iter());
+            let spares_time = || cost(&mut likely.iter().copied()) * 4 <= cost(&mut open.iter()) * 3;
             let is_worthwhile =
                 !likely.is_empty() && if in_file > 0 { likely.len() * 2 <= open.len() } else { spares_time() };
             chosen = if is_worthwhile {

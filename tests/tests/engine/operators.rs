@@ -7,7 +7,7 @@ use rocq_mutants_tests::repository;
 use crate::project;
 
 fn listed(text: &str, operators: &str) -> Vec<Mutant> {
-    let found = mutants(&project(&[("A.v", text)]).report(&["--operators", operators, "--no-explain"]));
+    let found = mutants(&project(&[("A.v", text)]).report(&["--operators", operators]));
     assert!(!found.is_empty());
     found
 }
