@@ -19,8 +19,8 @@ const FILES: [(DebianLibrary, &str); 4] = [
     (DebianLibrary::Stdpp, "theories/list.v"),
     (DebianLibrary::Flocq, "theories/IEEE754/BinarySingleNaN.v"),
 ];
-/// The largest median wait, as a share of one `coqc`, that passes.
-const TARGET: f64 = 0.5;
+/// The largest median and 90th percentile of the wait, as shares of one `coqc`, that pass.
+const TARGETS: [f64; 2] = [0.2, 1.0];
 const TYPE_DECLARATIONS: [&str; 6] = ["Inductive", "CoInductive", "Variant", "Record", "Structure", "Class"];
 const PROBE_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -35,6 +35,12 @@ struct Options {
     /// Only these of seq.v, path.v, list.v and BinarySingleNaN.v
     #[arg(long, value_delimiter = ',')]
     files: Vec<String>,
+    /// As in the settings
+    #[arg(long, default_value = "default")]
+    operators: String,
+    /// Verdicts only
+    #[arg(long)]
+    no_explain: bool,
     #[arg(long, default_value_t = 30)]
     definitions: usize,
     #[arg(long, default_value_t = 1)]
@@ -90,15 +96,20 @@ fn main() {
     }
     println!("\n{:<34}{:>10}{:>10}{:>10}{:>8}", "", "median", "90th", "largest", "count");
     summarise("save to last verdict, s", &mut measured.seconds);
-    let median = summarise("the same, over one coqc", &mut measured.shares_of_coqc);
+    let shares = summarise("the same, over one coqc", &mut measured.shares_of_coqc);
     summarise("request while checks run, ms", &mut measured.request_milliseconds);
     assert!(measured.faults.is_empty(), "{}", measured.faults.join("\n"));
-    assert!(median <= TARGET, "the median wait is {median:.2} of one coqc, and should be at most {TARGET}");
+    assert!(
+        shares.iter().zip(TARGETS).all(|(share, target)| *share <= target),
+        "the median and the 90th percentile are {shares:.2?} of one coqc, and should be at most {TARGETS:?}"
+    );
 }
 
 impl Subject {
     fn analysed(library: DebianLibrary, path: &'static str, options: &Options, cache: &Path) -> Self {
         let project = Sandbox::copy_of(library.project_in(&options.libraries));
+        let settings = format!("operators = {:?}\nexplain = {}\n", options.operators, !options.no_explain);
+        project.write("rocq-mutants.toml", settings);
         let mut subject = Self { library, path, project, definitions: Vec::new() };
         let started = Instant::now();
         let client = subject.open(cache);
@@ -243,8 +254,8 @@ fn valid_mutants(definition: &Value) -> u64 {
     ["detected", "missed"].iter().filter_map(|key| definition[key].as_u64()).sum()
 }
 
-/// Returns the median.
-fn summarise(what: &str, values: &mut [f64]) -> f64 {
+/// Returns the median and the 90th percentile.
+fn summarise(what: &str, values: &mut [f64]) -> [f64; 2] {
     assert!(!values.is_empty(), "nothing was measured");
     values.sort_by(f64::total_cmp);
     let [median, high, largest] = [0.5, 0.9, 1.0].map(|share| {
@@ -253,7 +264,7 @@ fn summarise(what: &str, values: &mut [f64]) -> f64 {
         below + (above - below) * rank.fract()
     });
     println!("{what:<34}{median:>10.2}{high:>10.2}{largest:>10.2}{:>8}", values.len());
-    median
+    [median, high]
 }
 
 fn succeed(command: &mut Command) {
