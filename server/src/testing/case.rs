@@ -9,7 +9,7 @@ use super::session::{PREPARATION, Said, Session, Step, Stop};
 use super::statement::STATEMENT;
 use super::{Binding, Call, Counterexample};
 use crate::prover::Failure;
-use crate::syntax::{WordKind, words};
+use crate::syntax::words;
 
 const SHRINKING_TIME: Duration = Duration::from_secs(3);
 const TACTIC_TIME: Duration = Duration::from_secs(2);
@@ -94,16 +94,9 @@ impl<'a> Case<'a> {
         let tactic = format!("{LIB}.say_call {STATEMENT} {SPACE} {} {decider}", self.path);
         let Some(explicit) = session.print(&tactic, Detail::Full)? else { return Ok(None) };
         let mut shown = session.print(&tactic, Detail::Usual)?;
-        let is_hidden = |binding: &Binding| {
-            // Scopes and proofs print differently inside a call.
-            let first = words(binding.value.as_bytes()).find(|word| word.kind != WordKind::Symbol);
-            first.zip(shown.as_ref()).is_some_and(|(first, call)| !call.contains(first.as_str()))
-        };
-        // Types and instances were not varied, so they need not show.
-        let is_varied = |binding: &&Binding| {
-            self.plan.variables.iter().any(|it| it.name == binding.name && matches!(it.role, Role::Generated))
-        };
-        if bindings.iter().filter(is_varied).any(is_hidden) {
+        // A function that was generated for an implicit argument is part of the input.
+        let has_function = |term: &str| words(term.as_bytes()).any(|word| word.is("fun") || word.is("λ"));
+        if bindings.iter().any(|binding| has_function(&binding.value)) && !shown.as_deref().is_some_and(has_function) {
             shown = session.print(&tactic, Detail::ArgumentsOf(&explicit))?;
         }
         Ok(shown.map(|shown| Call { shown, explicit: with_at_signs(&explicit) }))
