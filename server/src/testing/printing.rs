@@ -53,7 +53,8 @@ pub fn with_at_signs(term: &str) -> String {
         let is_keyword = ["fun", "forall", "match", "fix", "cofix", "let", "if"].contains(&word.as_str());
         let is_binder = all[index..].iter().find(|it| it.kind != WordKind::Name).is_some_and(|it| it.is(":"));
         let is_head = word.kind == WordKind::Name && all[..index].last().is_none_or(|before| before.is("("));
-        if is_head && !is_keyword && !is_binder && !in_pattern {
+        let is_matched_type = index.checked_sub(2).is_some_and(|before| all[before].is("in"));
+        if is_head && !is_keyword && !is_binder && !in_pattern && !is_matched_type {
             marked.insert(word.span.start, '@');
         }
     }
@@ -64,8 +65,8 @@ pub fn with_at_signs(term: &str) -> String {
 mod tests {
     #[test]
     fn only_functions_get_an_at_sign() {
-        let term = "f (C O) (@nil t) (fun (x y : t) => match x with | S (S n) => g (h n) end)";
-        let marked = "@f (@C O) (@nil t) (fun (x y : t) => match x with | S (S n) => g (@h n) end)";
+        let term = "f (C O) (@nil t) (fun (x y : t) => match x in (t _) with | S (S n) => g (h n) end)";
+        let marked = "@f (@C O) (@nil t) (fun (x y : t) => match x in (t _) with | S (S n) => g (@h n) end)";
         assert_eq!(super::with_at_signs(term), marked);
     }
 }
