@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::round::Round;
 use super::script::Step;
 use crate::graph::{ItemRef, Slice, Treatment};
-use crate::syntax::{Item, WordKind, words};
+use crate::syntax::{Item, Kind, WordKind, words};
 
 /// The name of the one file.
 pub(super) const JOINED: &str = "MutantsJoined";
@@ -19,12 +19,16 @@ struct Requirement<'a> {
     names: Vec<&'a str>,
 }
 
-/// A module sees all the earlier ones, so a file with `targets` has to require all before it.
+/// A module sees all the earlier ones, so each of `targets` has to come after a `Require` of them all.
 pub(super) fn can_join(round: &Round, slice: &Slice, targets: &[ItemRef]) -> bool {
     let (workspace, files) = (&round.job.workspace, || slice.files.keys().copied());
     let sees_all = |target: &ItemRef| {
         let ancestors = &workspace.order.ancestors[target.file()];
+        let items = &round.unit(target.file()).document.items[target.item()..];
         files().take_while(|&file| file < target.file()).all(|file| ancestors.binary_search(&file).is_ok())
+            && (target.file == slice.from.file
+                || items[0].command.kind == Kind::Setting
+                || !items.iter().any(is_require))
     };
     let is_understood = |file: usize| {
         let (document, flags) = (&round.unit(file).document, &workspace.files[file].flags);

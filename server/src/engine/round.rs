@@ -49,7 +49,7 @@ impl<'a> Round<'a> {
     }
 
     /// The impact of a definition on the whole project.
-    pub fn impact(&self, file: usize, item: usize) -> Impact<'_> {
+    pub fn impact(&self, file: usize, item: usize) -> Impact {
         let order = &self.job.workspace.order;
         let mut impact = Impact::new(self.unit(file), item);
         for &later in &order.descendants[file] {

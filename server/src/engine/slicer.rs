@@ -8,6 +8,7 @@ use super::ledger::skips_script;
 use super::round::Round;
 use super::worker::cpu_of;
 use crate::graph::{ItemRef, Purpose, Slice, Treatment, Unit};
+use crate::mutate::Edit;
 
 /// A thin slice rests on more assumptions, so it is used only where it spares this many items.
 const WORTH_THINNING: usize = 16;
@@ -30,7 +31,7 @@ impl Slicer {
     }
 
     /// `targets` are in order.
-    pub fn slice(&self, round: &Round, targets: &[ItemRef]) -> Slice {
+    pub fn slice(&self, round: &Round, targets: &[ItemRef], edit: &Edit) -> Slice {
         let mut purpose = self.purpose(round, targets);
         let is_small = |slice: &Slice| slice.starts_at(self.definition) && slice.size() < WORTH_THINNING;
         let in_place = Some(Slice::full(&purpose)).filter(is_small);
@@ -41,15 +42,15 @@ impl Slicer {
                 unit.named_by(&self.mutants, item, &ancestors.map(|&it| round.unit(it).clone()).collect::<Vec<_>>())
             }));
             let full = Slice::full(&purpose);
-            let thin = self.takes_shortcuts.then(|| Slice::thin(&purpose)).flatten();
+            let thin = self.takes_shortcuts.then(|| Slice::thin(&purpose, edit.operator.adds_constants())).flatten();
             let slice = thin.filter(|thin| thin.size() + WORTH_THINNING <= full.size()).unwrap_or(full);
             Slice { is_joined: self.takes_shortcuts && can_join(round, &slice, targets), ..slice }
         })
     }
 
     /// A guess at the time that checking `targets` in other files takes.
-    pub fn cost(&self, round: &Round, targets: &[ItemRef]) -> Duration {
-        let slice = self.slice(round, targets);
+    pub fn cost(&self, round: &Round, targets: &[ItemRef], edit: &Edit) -> Duration {
+        let slice = self.slice(round, targets, edit);
         let of_file = |(&file, treatments): (&usize, &Vec<Treatment>)| -> Duration {
             let of_item = |(item, treatment): (usize, &Treatment)| match treatment {
                 Treatment::Omit => Duration::ZERO,

@@ -71,7 +71,7 @@ impl Trials {
                 break;
             }
             let suspects = suspect.into_iter().chain(self.killers.iter().rev().take(2).copied());
-            let targets = self.choose(round, &open, suspects.collect(), &mut stage);
+            let targets = self.choose(round, &open, edit, suspects.collect(), &mut stage);
             match self.check(worker, &targets, edit, record)? {
                 None if record.fate.is_some() => {}
                 None => record.pass(round, &targets),
@@ -152,14 +152,19 @@ impl Trials {
         record: &mut Record,
     ) -> Result<Option<Slice>> {
         let round = worker.round;
-        let slice = self.slicer.slice(round, targets);
+        // A lemma that has drifted cannot be admitted as it was.
+        let run = Vec::from_iter(&record.drifted(round) | &targets.iter().copied().collect());
+        let slice = self.slicer.slice(round, &run, edit);
         record.is_checked = true;
+        // What fails across files in the definition's own has passed there, and its control is not joined.
+        let is_artefact = |item: ItemRef, failure: &Failure| {
+            let is_back = item.file == self.definition.file && slice.files.len() > 1;
+            ((slice.is_thin || slice.is_joined) && is_back) || (slice.is_thin && failure.lacks_instance())
+        };
         match twice(|| attempt::attempt(worker, self.definition, &slice, WHOLE, Some(edit)))? {
             Ending::Passed(drifted) => record.drift(round, &drifted),
-            Ending::Failed(item, _, failure)
-                if slice.is_thin && (item == self.definition && !slice.starts_at(item) || failure.lacks_instance()) =>
-            {
-                tracing::info!("a thin slice may lack something: {failure}");
+            Ending::Failed(item, _, failure) if is_artefact(item, &failure) => {
+                tracing::info!("a shortcut may be to blame: {failure}");
                 self.slicer.take_no_shortcuts();
                 return self.check(worker, targets, edit, record);
             }
@@ -180,7 +185,14 @@ impl Trials {
     }
 
     /// The next targets, in order. Those in the definition's own file come before any other.
-    fn choose(&self, round: &Round, open: &[Target], suspects: Vec<ItemRef>, stage: &mut usize) -> Vec<ItemRef> {
+    fn choose(
+        &self,
+        round: &Round,
+        open: &[Target],
+        edit: &Edit,
+        suspects: Vec<ItemRef>,
+        stage: &mut usize,
+    ) -> Vec<ItemRef> {
         let in_file = open.partition_point(|target| target.item.file == self.definition.file);
         let (open, stages) =
             if in_file > 0 { (&open[..in_file], &STAGES_IN_FILE[..]) } else { (open, &STAGES_ACROSS_FILES[..]) };
@@ -198,7 +210,7 @@ impl Trials {
             }
             // A stage pays only if it spares most of the work.
             let cost = |targets: &mut dyn Iterator<Item = &Target>| {
-                self.slicer.cost(round, &Vec::from_iter(targets.map(|it| it.item).collect::<BTreeSet<_>>()))
+                self.slicer.cost(round, &Vec::from_iter(targets.map(|it| it.item).collect::<BTreeSet<_>>()), edit)
             };
             let spares_time = || cost(&mut likely.iter().copied()) * 4 <= cost(&mut open.iter()) * 3;
             let is_worthwhile =

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use bstr::ByteSlice;
-use rustc_hash::FxHashSet;
 
 use super::cue::Cue;
 use super::unit::{Edge, Erasure, elaborates};
@@ -11,7 +10,7 @@ use super::{Health, ItemRef, Unit};
 use crate::syntax::{Kind, ProofEnd, words};
 
 #[derive(Debug)]
-pub struct Impact<'a> {
+pub struct Impact {
     /// What has to pass before a mutant is live, in order. The definition itself comes first.
     pub targets: Vec<Target>,
     /// The proved lemmas that really depend on the definition.
@@ -20,7 +19,7 @@ pub struct Impact<'a> {
     pub unproved: Vec<ItemRef>,
     definition: ItemRef,
     is_value: bool,
-    files: BTreeMap<usize, FileMarks<'a>>,
+    files: BTreeMap<usize, FileMarks>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -31,10 +30,9 @@ pub struct Target {
 }
 
 #[derive(Debug)]
-struct FileMarks<'a> {
-    unit: &'a Unit,
+struct FileMarks {
     items: Vec<Mark>,
-    spread: Spread<'a>,
+    spread: Spread,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,6 +43,7 @@ struct Mark {
     distance: Option<u16>,
     /// A search can newly succeed with it on a goal that has not changed.
     is_unguarded: bool,
+    is_type: bool,
 }
 
 /// How the change arrives at one item.
@@ -59,13 +58,11 @@ struct Reach {
 
 /// What reaches later items without an edge.
 #[derive(Debug, Default)]
-struct Spread<'a> {
-    /// Those of the instances, coercions and canonical structures that have changed.
-    cues: Vec<&'a Cue>,
+struct Spread {
+    /// An instance, a coercion or a canonical structure has changed.
+    implicit: bool,
     /// Something that only tactics use has changed.
     hints: bool,
-    /// A proof that holds commands was reached.
-    commands: bool,
     everything: bool,
     /// Up to this item, a changed hypothesis is in the context of every proof.
     hypothesis_end: usize,
@@ -73,9 +70,9 @@ struct Spread<'a> {
     let_end: usize,
 }
 
-impl<'a> Impact<'a> {
+impl Impact {
     /// The impact inside the definition's own file.
-    pub fn new(unit: &'a Unit, definition: usize) -> Self {
+    pub fn new(unit: &Unit, definition: usize) -> Self {
         let definition = ItemRef::new(unit.file, definition);
         let mut impact = Self {
             targets: Vec::new(),
@@ -90,28 +87,25 @@ impl<'a> Impact<'a> {
     }
 
     /// Adds a later file. The files that it `requires` have been added, if they can be affected.
-    pub fn extend(&mut self, unit: &'a Unit, requires: &[usize]) {
-        let mut own = FileMarks { unit, items: vec![Mark::default(); unit.nodes.len()], spread: Spread::default() };
+    pub fn extend(&mut self, unit: &Unit, requires: &[usize]) {
+        let mut own = FileMarks { items: vec![Mark::default(); unit.nodes.len()], spread: Spread::default() };
         for required in requires.iter().filter_map(|file| self.files.get(file)) {
-            own.spread.cues.extend(&required.spread.cues);
+            own.spread.implicit |= required.spread.implicit;
             own.spread.hints |= required.spread.hints;
-            own.spread.commands |= required.spread.commands;
             own.spread.everything |= required.spread.everything;
         }
-        own.spread.cues.sort_unstable_by_key(|&cue| std::ptr::from_ref(cue));
-        own.spread.cues.dedup_by_key(|cue| std::ptr::from_ref(*cue));
         let first = if unit.file == self.definition.file() { self.definition.item() } else { 0 };
         for index in first..unit.nodes.len() {
             let mut reach = self.by_edges(unit, index, &own);
-            if self.hides_inference(unit, index, &own.spread) {
+            if own.spread.can_hide_in(unit, index) {
                 reach.add_inferred(unit, index);
             }
             reach.add_unnamed(unit, index, &own.spread);
             if unit.health(index) != Health::Rejected {
-                own.items[index] = reach.mark;
+                own.items[index] = Mark { is_type: unit.item(index).command.kind == Kind::Type, ..reach.mark };
                 own.spread.absorb(unit, index, &reach);
-                if reach.mark.is_changed && unit.item(index).command.implicit {
-                    self.add_implicit(unit, index, &mut own);
+                if reach.mark.is_changed && self.acts_unnamed(unit, index, &own) {
+                    *if is_for_tactics(unit, index) { &mut own.spread.hints } else { &mut own.spread.implicit } = true;
                 }
             }
             if reach.is_reached {
@@ -121,47 +115,13 @@ impl<'a> Impact<'a> {
         self.files.insert(unit.file, own);
     }
 
-    /// For a changed item that acts without being named.
-    fn add_implicit(&self, unit: &'a Unit, index: usize, own: &mut FileMarks<'a>) {
-        let (command, text) = (&unit.item(index).command, &unit.document.statement(index).text);
-        let is_changed = |item: &ItemRef| self.mark(*item, unit, own).is_some_and(|mark| mark.is_changed);
-        // Whatever meets such a cue has an edge to something changed.
-        let is_hidden = |cue: &&Cue| !cue.groups().any(|group| group.iter().all(is_changed));
-        let cues: Vec<&Cue> = unit.nodes[index].cues.iter().filter(is_hidden).collect();
-        let is_for_tactics = (command.kind == Kind::Hint && !text.contains_str("typeclass_instances"))
-            || text.starts_with(b"Add Ring")
-            || text.starts_with(b"Add Field");
-        if is_for_tactics { own.spread.hints |= !cues.is_empty() } else { own.spread.cues.extend(cues) }
-    }
-
-    /// Whether the item depends on something of each of the cue's groups.
-    fn meets(&self, cue: &Cue, unit: &Unit, index: usize) -> bool {
-        let unit_of = |file: usize| if file == unit.file { Some(unit) } else { Some(self.files.get(&file)?.unit) };
-        let depends_on = |group: &Vec<ItemRef>| {
-            let (mut seen, mut pending) = (FxHashSet::default(), vec![ItemRef::new(unit.file, index)]);
-            while let Some(item) = pending.pop().filter(|item| !group.contains(item)) {
-                let edges = unit_of(item.file()).into_iter().flat_map(|it| &it.nodes[item.item()].edges);
-                pending.extend(edges.map(|it| it.to).filter(|to| group.iter().any(|it| it <= to) && seen.insert(*to)));
-            }
-            group.iter().any(|it| unit_of(it.file()).is_none() || seen.contains(it))
-        };
-        cue.groups().all(depends_on)
-    }
-
-    /// Whether a changed instance, coercion or hint can act on the item without its terms showing that.
-    fn hides_inference(&self, unit: &Unit, index: usize, spread: &Spread) -> bool {
-        let (item, node) = (unit.item(index), &unit.nodes[index]);
-        let is_stale = elaborates(item) && !node.is_current;
-        if !is_stale && !has_unknown_terms(unit, index) && node.erasure == Erasure::None {
-            return false;
-        }
-        let is_evaluation = item.proof.is_none() && !item.command.program && unit.has_terms(index) && {
-            let text = &unit.document.statement(index).text;
-            text.contains_str("Eval") && !text.contains_str("ltac")
-        };
-        spread.commands
-            || (spread.hints && !is_evaluation)
-            || spread.cues.iter().any(|cue| is_stale || self.meets(cue, unit, index))
+    /// Whether a changed item can act on one that has no edge to anything changed. It cannot if it
+    /// is only ever about a changed type or class.
+    fn acts_unnamed(&self, unit: &Unit, index: usize, own: &FileMarks) -> bool {
+        let is_changed_type =
+            |item: &ItemRef| self.mark(*item, unit, own).is_some_and(|mark| mark.is_changed && mark.is_type);
+        let is_hidden = |cue: &Cue| !cue.groups().any(|group| group.iter().all(is_changed_type));
+        unit.item(index).command.implicit && unit.nodes[index].cues.iter().any(is_hidden)
     }
 
     /// `own` has the marks of `unit`, which is being added.
@@ -173,7 +133,7 @@ impl<'a> Impact<'a> {
     fn by_edges(&self, unit: &Unit, index: usize, own: &FileMarks) -> Reach {
         let (item, node) = (unit.item(index), &unit.nodes[index]);
         if ItemRef::new(unit.file, index) == self.definition {
-            let mark = Mark { is_changed: true, distance: Some(0), is_unguarded: false };
+            let mark = Mark { is_changed: true, distance: Some(0), ..Mark::default() };
             return Reach { mark, is_reached: true, distance: Some(0), names_unguarded: false };
         }
         let mut reach = Reach::default();
@@ -237,12 +197,24 @@ impl Reach {
     }
 }
 
-impl Spread<'_> {
+impl Spread {
+    /// Whether a changed instance, coercion or hint can act on the item without its terms showing that.
+    fn can_hide_in(&self, unit: &Unit, index: usize) -> bool {
+        let (item, node) = (unit.item(index), &unit.nodes[index]);
+        let runs_no_tactic = || {
+            let has_script = item.proof.is_some() || item.command.program;
+            !has_script && unit.has_terms(index) && !unit.document.statement(index).text.contains_str("ltac")
+        };
+        let is_stale = elaborates(item) && !node.is_current;
+        (is_stale || has_unknown_terms(unit, index) || node.erasure != Erasure::None)
+            && (self.implicit || (self.hints && (is_stale || !runs_no_tactic())))
+    }
+
     fn absorb(&mut self, unit: &Unit, index: usize, reach: &Reach) {
         let (item, mark) = (unit.item(index), reach.mark);
         let command = &item.command;
         let has_commands = item.proof.is_some_and(|proof| proof.has_commands);
-        self.commands |= reach.is_reached && has_commands;
+        self.implicit |= reach.is_reached && has_commands;
 
         let feeds_search =
             (command.implicit && mark.is_unguarded) || (command.kind == Kind::Hint && reach.names_unguarded);
@@ -261,6 +233,12 @@ impl Spread<'_> {
             _ => {}
         }
     }
+}
+
+fn is_for_tactics(unit: &Unit, item: usize) -> bool {
+    let text = &unit.document.statement(item).text;
+    let is_hint = unit.item(item).command.kind == Kind::Hint && !text.contains_str("typeclass_instances");
+    is_hint || text.starts_with(b"Add Ring") || text.starts_with(b"Add Field")
 }
 
 fn has_unknown_terms(unit: &Unit, item: usize) -> bool {

@@ -262,8 +262,11 @@ fn erasure(unit: &Unit, index: usize) -> Erasure {
     // MathComp's idiom only exposes a structure's constructor.
     let exposed =
         statement.text.split_once_str("Eval hnf in ").and_then(|(_, term)| term.trim_start_with(|c| c == '@').first());
-    let is_harmless = exposed
-        .is_some_and(|first| item.command.keyword == "Canonical" || *first == b'[' || first.is_ascii_uppercase());
+    let is_harmless = exposed.is_some_and(|first| {
+        matches!(item.command.keyword.as_str(), "Canonical" | "Coercion")
+            || *first == b'['
+            || first.is_ascii_uppercase()
+    });
     let can_erase = matches!(
         item.command.kind,
         Kind::Definition | Kind::Type | Kind::Let | Kind::Lemma | Kind::Axiom | Kind::Notation

@@ -66,7 +66,7 @@ impl<'a> Sight<'a> {
     }
 
     /// Keeps the item if one of its cues is met.
-    pub fn wakes(&mut self, item: ItemRef, cues: &[Cue]) -> bool {
+    pub fn wakes(&mut self, item: ItemRef, cues: &[Cue], any_foreign: bool) -> bool {
         let holds = |groups: &[Vec<ItemRef>], qualifies: fn(&FileSight, usize) -> bool| {
             let any = |it: &ItemRef| self.files[it.file()].as_ref().is_some_and(|file| qualifies(file, it.item()));
             groups.iter().all(|group| group.iter().any(any))
@@ -74,7 +74,7 @@ impl<'a> Sight<'a> {
         let is_met = |cue: &Cue| {
             holds(&cue.present, |file, item| file.treatments[item] != Treatment::Omit)
                 && holds(&cue.in_goals, |file, item| file.in_goals[item])
-                && cue.foreign.iter().all(|constant| self.foreign.contains(constant))
+                && (any_foreign || cue.foreign.iter().all(|constant| self.foreign.contains(constant)))
         };
         let is_awake = cues.iter().any(is_met);
         if is_awake {

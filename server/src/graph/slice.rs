@@ -63,7 +63,8 @@ impl Slice {
     }
 
     /// Also leaves out the instances, coercions, sections and so on whose cues nothing in it meets.
-    pub fn thin(purpose: &Purpose) -> Option<Self> {
+    /// With `any_foreign`, any constant of an installed library can appear in a goal.
+    pub fn thin(purpose: &Purpose, any_foreign: bool) -> Option<Self> {
         let mut sight = Sight::new(purpose, ItemRef::new(0, 0));
         let whole = purpose.loaded.iter().map(|&unit| (unit, unit.nodes.len()));
         let mut dormant = Vec::new();
@@ -77,7 +78,7 @@ impl Slice {
         purpose.run.iter().chain(&purpose.stated).for_each(|&item| sight.look_into(item));
         loop {
             let waiting = dormant.len();
-            dormant.retain(|&(item, cues)| !sight.wakes(item, cues));
+            dormant.retain(|&(item, cues)| !sight.wakes(item, cues, any_foreign));
             if dormant.len() == waiting {
                 return Some(sight.into_slice(purpose, true));
             }

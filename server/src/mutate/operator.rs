@@ -80,6 +80,14 @@ impl Operator {
     pub fn is_further(self) -> bool {
         self > Self::TrueToFalse
     }
+
+    /// Whether its mutants can mention a function or a type that their original does not.
+    pub fn adds_constants(self) -> bool {
+        use Operator::*;
+        let in_arithmetic = matches!(self, PlusToMinus | MinusToPlus | TimesToPlus | MinMax | ZeroToOne | OffByOne);
+        let in_logic = matches!(self, Strictness | NegateEquality | AndOr | TrueFalse | DropPremise | ForallToExists);
+        in_arithmetic || in_logic || matches!(self, FirstSecond | DefaultBody)
+    }
 }
 
 impl FromStr for Operator {

@@ -30,8 +30,15 @@ pub enum Failure {
 impl Failure {
     /// Whether Coq says that a search for an instance failed.
     pub fn lacks_instance(&self) -> bool {
-        let signs = ["satisfy the following constraints", "class instance", "UNDEFINED EVARS", "is not a declared"];
-        matches!(self, Self::Rejected(message) if signs.iter().any(|sign| message.contains(sign)))
+        let signs = [
+            "satisfy the following constraints",
+            "class instance",
+            "UNDEFINED EVARS",
+            "is not a declared",
+            "Proof search failed",
+        ];
+        let unwrapped = self.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+        signs.iter().any(|sign| unwrapped.contains(sign))
     }
 
     fn from_message(message: &str) -> Self {

@@ -116,3 +116,63 @@ fn a_lemma_that_takes_another_hypothesis_is_followed_to_its_users() {
     check(&[("A.v", &file("")), ("B.v", &later)], &["on BTF Killed user"], &["joined=true"]);
     check(&[("A.v", &file(&user(ignores_it)))], &["on BTF Survived"], &[]);
 }
+
+#[test]
+fn a_kill_is_not_taken_from_a_drifted_lemmas_old_statement() {
+    let first = "Definition on := true. Section S. Hypothesis h : False.
+        Lemma inner : on = false. Proof. first [reflexivity | elim h]. Qed. End S.";
+    let second = "Require Import Case.A.
+        Lemma user : on = false \\/ on = true. Proof. first [left; exact inner | right; reflexivity]. Qed.";
+    let found = summary(&cross_checked(&project(&[("A.v", first), ("B.v", second)]), "rdeps"));
+    assert_eq!(found[0], "on BTF Survived");
+}
+
+#[test]
+fn a_thin_slice_keeps_an_instance_about_what_only_the_mutant_mentions() {
+    let text = format!(
+        "Class Cost (n : nat) := cost : bool. Definition f a b := a + b. {}
+         #[export] Instance any n : Cost n | 9 := Nat.even 0.
+         #[export] Instance dear a b : Cost (a - b) := Nat.even 1.
+         Lemma found (a b : nat) : True. Proof. pose (n := f a b). cbv delta [f] beta in n.
+           let v := eval cbv delta [n] in n in pose (c := @cost v _). assert (c = true) by reflexivity. exact I. Qed.",
+        idle_instances("a")
+    );
+    let found = summary(&cross_checked(&project(&[("A.v", &text)]), "rdeps"));
+    assert!(found[0].starts_with("f NPM Killed"), "{found:?}");
+}
+
+#[test]
+fn what_joining_breaks_in_the_first_file_is_no_kill() {
+    let weak =
+        |library: &str| format!("Require Import Case.{library}. Lemma weak : alias = alias. Proof. reflexivity. Qed.");
+    let files = [("A.v", "Definition on := true. Definition alias := Case.A.on."), ("B.v", &weak("A"))];
+    check(&files, &["on BTF Survived"], &["joined=true"]);
+    let files = [("Prop.v", "Require Bool. Definition alias := true."), ("B.v", &weak("Prop"))];
+    check(&files, &["alias BTF Survived"], &["joined=true"]);
+}
+
+#[test]
+fn a_proof_gets_no_hint_from_a_file_that_is_required_after_it() {
+    let hint = "Require Import Case.A. Axiom any : on = true. Global Hint Resolve any : core.";
+    let user = "Require Import Case.A. Lemma holds : on = true. Proof. solve [auto]. Qed.
+        Require Import Case.B. Lemma weak : on = on. Proof. reflexivity. Qed.";
+    let sandbox = project(&[("A.v", "Definition on := true."), ("B.v", hint), ("C.v", user)]);
+    assert_eq!(summary(&cross_checked(&sandbox, "rdeps")), ["on BTF Killed holds"]);
+}
+
+#[test]
+fn a_changed_instance_reaches_an_evaluation_through_other_instances_and_aliases() {
+    let chain = "#[export] Instance by_flag A {F : Flag A} : Shown A := { shown _ := @flag A F }.
+        #[export] Instance i : Flag unit := { flag := true }. Definition v := Eval compute in shown tt.";
+    let local = "Section S. #[local] Instance i : Flag unit := { flag := true }.
+        Definition v := Eval compute in @flag unit _. End S.";
+    let alias = "Definition t := unit. #[export] Instance i : Flag t := { flag := true }.
+        Definition v := Eval compute in @flag unit _.";
+    for uses in [chain, local, alias] {
+        let text = format!(
+            "Class Flag (A : Type) := {{ flag : bool }}. Class Shown (A : Type) := {{ shown : A -> bool }}.
+             {uses} Lemma holds : v = true. Proof. reflexivity. Qed."
+        );
+        check(&[("A.v", &text)], &["i BTF Killed holds"], &[]);
+    }
+}
