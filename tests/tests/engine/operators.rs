@@ -300,3 +300,10 @@ fn the_further_mutants_of_one_definition_are_bounded_and_leave_mcoqs_as_they_are
     default.retain(|it| it.operator == "NZO");
     assert_eq!((mcoq.len(), mcoq), (12, default));
 }
+
+#[test]
+fn a_body_that_is_already_the_default_value_is_not_replaced_with_itself() {
+    let sandbox = project(&[("A.v", "Definition only := tt. Definition twice (u : unit) := id u.")]);
+    let listed = sandbox.run(&["list", "--operators", "WBD"]).stdout;
+    assert!(listed.contains("twice") && !listed.contains("only"), "{listed}");
+}

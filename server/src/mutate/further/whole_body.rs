@@ -31,7 +31,8 @@ pub(super) fn choices(survey: &Survey, result: &Sort, resolver: &mut Resolver) -
         let write = |pieces, level| at.replace(Operator::DefaultBody, fit(pieces, level, at.site.limit));
         let guard = |term: &str| [text("if false then "), vec![Piece::Copy(at.span())], text(&format!(" else {term}"))];
         plain.push(terms.iter().map(|it| write(text(it), if it.contains(' ') { level::ANY } else { 1 })).collect());
-        guarded.push(terms.iter().map(|it| write(guard(it).concat(), level::ANY)).collect());
+        let others = terms.iter().filter(|it| *it != at.survey.source(at.node()));
+        guarded.push(others.map(|it| write(guard(it).concat(), level::ANY)).collect());
     }
     Ok((plain, guarded))
 }
