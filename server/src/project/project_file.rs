@@ -23,7 +23,7 @@ pub fn read(path: &Path) -> Result<Listing> {
     parse(&source.text()).map_err(|cause| Error::Setup(format!("{}: {cause}", path.display())))
 }
 
-fn parse(text: &str) -> std::result::Result<Listing, String> {
+pub fn parse(text: &str) -> std::result::Result<Listing, String> {
     if text.contains('\0') {
         return Err("this is not UTF-8 text".to_owned());
     }

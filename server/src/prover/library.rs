@@ -2,7 +2,8 @@
 //! that name nothing, and no command of Coq lists them quickly.
 //!
 //! Only shapes that are the same from Coq 8.16 to Rocq 9 are relied on. A file that does not have
-//! them yields nothing, and its items are then taken to depend on more.
+//! them yields nothing, and its items are then taken to depend on more. A damaged one can hold
+//! cycles, so no chain is followed for more steps than the file has objects.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -114,6 +115,7 @@ fn fields(heap: &Heap, module: Value) -> Vec<(String, Value)> {
         let Some((_, parts)) = heap.block(value).filter(|_| seen.insert((value, path))) else { continue };
         match field(value) {
             Some((label, 0 | 1, body)) => found.push((format!("{}{label}", paths[path]), body)),
+            Some(_) if paths.len() > heap.len() => break,
             Some((label, _, body)) => {
                 paths.push(format!("{}{label}.", paths[path]));
                 pending.push((body, paths.len() - 1));
@@ -137,7 +139,7 @@ fn opaque(heap: &Heap, part: Value) -> Option<(Option<usize>, Vec<Value>)> {
     let (2, &[indirect]) = heap.block(part)? else { return None };
     let (0, &[substitutions, sections, _, index]) = heap.block(indirect)? else { return None };
     let cells = std::iter::successors(heap.block(sections), |(_, cell)| heap.block(*cell.get(1)?));
-    let contexts = cells.filter_map(|(_, cell)| heap.block(cell[0])?.1.get(1).copied()).collect();
+    let contexts = cells.take(heap.len()).filter_map(|(_, cell)| heap.block(cell[0])?.1.get(1).copied()).collect();
     index.integer().map(|index| (substitutions.integer().map(|_| index), contexts))
 }
 
@@ -145,7 +147,7 @@ fn opaque(heap: &Heap, part: Value) -> Option<(Option<usize>, Vec<Value>)> {
 fn directory(heap: &Heap, mut list: Value) -> Option<String> {
     let mut names = Vec::new();
     while let Some((_, cell)) = heap.block(list) {
-        let &[name, rest] = cell else { return None };
+        let (&[name, rest], true) = (cell, names.len() < heap.len()) else { return None };
         names.insert(0, heap.string(name)?);
         list = rest;
     }
@@ -195,7 +197,8 @@ impl<'a> Walk<'a> {
         *self.known.entry(value).or_insert_with(|| {
             let mut reference = Reference { library: Reference::VARIABLE.to_owned(), name: label.to_owned() };
             let mut module = module;
-            while let Some(path) = module.take() {
+            for _ in 0..self.heap.len() {
+                let Some(path) = module.take() else { break };
                 match self.heap.block(path)? {
                     (0, &[file]) => reference.library = directory(self.heap, file)?,
                     (1, [_]) => reference.library = Reference::PARAMETER.to_owned(),

@@ -2,12 +2,19 @@
 
 use std::process::ExitCode;
 
+use clap::Parser;
 use rocq_mutants_tests::boundaries::compare;
 use rocq_mutants_tests::debian_library::DebianLibrary;
 
+#[derive(Parser)]
+struct Options {
+    #[arg(default_values = DebianLibrary::ALL.map(DebianLibrary::name))]
+    libraries: Vec<DebianLibrary>,
+}
+
 fn main() -> ExitCode {
     let mut code = ExitCode::SUCCESS;
-    for library in DebianLibrary::ALL {
+    for library in Options::parse().libraries {
         let (_unpacked, theories) = library.unpack();
         let [binding, _, name] = library.flags();
         let comparison = compare(&theories, &[binding, ".", name]);

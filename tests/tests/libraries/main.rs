@@ -34,3 +34,11 @@ fn sentences_end_where_coqc_says() {
     assert_eq!(comparison.differences, [""; 0]);
     assert!(comparison.sentences > 1000, "{comparison:?}");
 }
+
+/// The fuzzer made this file from a small library.
+#[test]
+fn a_compiled_library_with_a_cycle_is_read_in_bounded_time() {
+    let (done, finished) = std::sync::mpsc::channel();
+    std::thread::spawn(move || done.send(rocq_mutants::prover::Library::read(include_bytes!("cyclic.vo")).is_some()));
+    finished.recv_timeout(std::time::Duration::from_secs(5)).unwrap();
+}
