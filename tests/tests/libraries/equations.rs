@@ -25,7 +25,7 @@ Equations outer (n : nat) : bool by wf n lt := outer (S k) := outer k; outer O :
 #[test]
 fn clauses_are_mutated_and_only_their_own_lemmas_specify_them() {
     let sandbox = Sandbox::with_files(&[("A.v", TEXT)]);
-    let found = mutants(&sandbox.report(&["--operators", "BTF,BFT", "--no-explain"]));
+    let found = mutants(&sandbox.report(&["--operators", "BTF,BFT"]));
     let verdicts: Vec<_> = found.iter().map(|it| format!("{} {}", it.definition, it.status)).collect();
     assert_eq!(verdicts, ["unused NoCoverage", "small Killed", "down Survived", "all_in Survived", "outer NoCoverage"]);
 }
