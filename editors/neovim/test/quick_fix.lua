@@ -1,4 +1,4 @@
--- From a warning to its fix, run by `nvim -l` in a copy of the bundled example.
+-- From a warning to its fix, run by `nvim -l` in a copy of `tests/cases/weak-spec`.
 
 local user = dofile(vim.env.PLUGIN .. '/test/user.lua')
 local wait_for, text_of, run_action = user.wait_for, user.text_of, user.run_action

@@ -15,12 +15,12 @@ Proof. simpl. now intros -> ->. Qed.
 
 #[test]
 fn in_neovim_the_warning_goes_when_the_missing_lemma_is_saved() {
-    travel_in_neovim("test/journey.lua");
+    travel_in_neovim("examples/weak-spec", "test/journey.lua");
 }
 
 #[test]
 fn in_neovim_the_warning_has_a_witness_and_goes_with_the_quick_fix() {
-    travel_in_neovim("test/quick_fix.lua");
+    travel_in_neovim("tests/cases/weak-spec", "test/quick_fix.lua");
 }
 
 #[test]
@@ -33,8 +33,8 @@ fn in_emacs_with_lsp_mode_the_warning_goes_when_the_missing_lemma_is_saved() {
     travel_in_emacs("journey-with-lsp-mode");
 }
 
-fn travel_in_neovim(journey: &str) {
-    let (example, home) = (Sandbox::copy_of("examples/weak-spec"), Sandbox::with_files(&[]));
+fn travel_in_neovim(project: &str, journey: &str) {
+    let (example, home) = (Sandbox::copy_of(project), Sandbox::with_files(&[]));
     let plugin = client("neovim");
     let mut neovim = Command::new(repository().join(".tools/nvim/bin/nvim"));
     neovim.args(["--clean", "--headless", "--cmd", "lua vim.opt.runtimepath:prepend(vim.env.PLUGIN)"]);
