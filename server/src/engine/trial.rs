@@ -208,11 +208,13 @@ impl Trials {
                 likely.retain(|target| Some(target.item.file) == nearest);
                 likely.truncate(count);
             }
-            // A stage pays only if it spares most of the work.
             let cost = |targets: &mut dyn Iterator<Item = &Target>| {
                 self.slicer.cost(round, &Vec::from_iter(targets.map(|it| it.item).collect::<BTreeSet<_>>()), edit)
             };
-            let spares_time = || cost(&mut likely.iter().copied()) * 4 <= cost(&mut open.iter()) * 3;
+            // A mutant that the nearest lemmas let pass is likely to pass the rest.
+            let share = if *stage < stages.len() { 0.75 } else { 0.3 };
+            let spares_time = || cost(&mut likely.iter().copied()) <= cost(&mut open.iter()).mul_f64(share);
+            // A stage pays only if it spares much of the work.
             let is_worthwhile =
                 !likely.is_empty() && if in_file > 0 { likely.len() * 2 <= open.len() } else { spares_time() };
             chosen = if is_worthwhile {
