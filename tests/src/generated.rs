@@ -139,7 +139,7 @@ impl Author {
                  Lemma l{n} : True. Proof. pose proof (eq_sym h{n}). exact I. Qed."
             ),
             5 => format!("Goal {term} = {value}. reflexivity. Qed."),
-            6 => format!("Fail Check (eq_refl : {term} = {}).", !value),
+            6 => format!("Fail Check (eq_refl : xorb {term} {value} = true)."),
             7 => format!("Lemma l{n} : exists b, b = {value}. Proof. exists {term}. reflexivity. Qed."),
             8 => format!(
                 "Module Type Z{n}. Definition z := {term}. End Z{n}.\nModule W{n} <: Z{n}. Definition z := Nat.even {}. End W{n}.",
