@@ -73,11 +73,11 @@ pub(super) fn interface_queries(names: &[&str], is_in_section: bool) -> Vec<Stri
     queries
 }
 
-/// Without goals, and without places in the input.
+/// Without goals, places in the input, and what Rocq 9 infers from the number of constructors.
 pub(super) fn read_interface(queries: &[String], answers: &[String]) -> String {
     let is_told = |(query, _): &(&String, &String)| query.starts_with("About") || query.starts_with("try");
     let lines = queries.iter().zip(answers).filter(is_told).flat_map(|(_, answer)| answer.lines());
-    lines.filter(|line| !line.starts_with("Declared in")).collect()
+    lines.filter(|line| !line.starts_with("Declared in") && !line.contains(" be eliminated ")).collect()
 }
 
 /// The constructors of an inductive type, each with the number of its arguments.
