@@ -33,11 +33,11 @@ pub fn at(file: &FileView, params: &CodeActionParams, editor: &Editor) -> Option
     );
 
     let is_wanted = |action: &Action| {
-        params
-            .context
-            .only
-            .as_ref()
-            .is_none_or(|kinds| kinds.iter().any(|kind| action.kind.as_str().starts_with(kind.as_str())))
+        let includes = |kind: &CodeActionKind| {
+            let rest = action.kind.as_str().strip_prefix(kind.as_str());
+            kind.as_str().is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        };
+        params.context.only.as_ref().is_none_or(|kinds| kinds.iter().any(includes))
     };
     let offer = |Action { kind, command }| {
         if editor.takes_code_actions {

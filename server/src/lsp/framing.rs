@@ -6,8 +6,10 @@ use bstr::ByteSlice;
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 use tower_lsp_server::jsonrpc::{Id, Request, Response};
 
-/// Takes the place of a malformed message, so that the client gets an error with a null id.
+/// These take the place of what is not JSON, and of JSON that is no message, so that the client
+/// gets an error with a null id.
 pub const MALFORMED: &str = "rocq-mutants/malformed";
+pub const INVALID: &str = "rocq-mutants/invalid";
 
 const PIPE_CAPACITY: usize = 1 << 16;
 
@@ -22,7 +24,8 @@ async fn forward(mut input: impl AsyncBufRead + Unpin, mut output: impl AsyncWri
         let mut body = Vec::new();
         (&mut input).take(length).read_to_end(&mut body).await?;
         if !body.to_str().is_ok_and(is_message) {
-            body = serde_json::to_vec(&Request::build(MALFORMED).id(Id::Null).finish())?;
+            let method = if serde_json::from_slice::<serde_json::Value>(&body).is_ok() { INVALID } else { MALFORMED };
+            body = serde_json::to_vec(&Request::build(method).id(Id::Null).finish())?;
         }
         output.write_all(format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes()).await?;
         output.write_all(&body).await?;

@@ -18,6 +18,7 @@ pub fn service(state: Handle) -> (LspService<Router>, ClientSocket) {
     LspService::build(|client| Router { client, state })
         .custom_method(WorkDoneProgressCancel::METHOD, Router::cancel_progress)
         .custom_method(framing::MALFORMED, Router::malformed)
+        .custom_method(framing::INVALID, Router::invalid)
         .finish()
 }
 
@@ -28,6 +29,10 @@ impl Router {
 
     async fn malformed(&self) -> Result<()> {
         Err(Error::parse_error())
+    }
+
+    async fn invalid(&self) -> Result<()> {
+        Err(Error::invalid_request())
     }
 }
 

@@ -81,9 +81,11 @@ fn no_coq_process_outlives_the_editor_or_the_server() {
 fn malformed_messages_get_errors_and_the_server_goes_on() {
     let project = project(DEFS, "");
     let mut client = editing(&project, json!({}));
-    for body in [&b"{\"jsonrpc\": "[..], b"", b"[1, 2]", b"\xff\xfe", b"{\"jsonrpc\": \"1.0\", \"method\": 3}"] {
+    let unreadable = [&b"{\"jsonrpc\": "[..], b"", b"\xff\xfe"].map(|body| (body, -32700));
+    let invalid = [&b"[1, 2]"[..], b"{\"jsonrpc\": \"1.0\", \"method\": 3}"].map(|body| (body, -32600));
+    for (body, code) in unreadable.into_iter().chain(invalid) {
         client.send_body(body);
-        assert_eq!(client.response_to(&Value::Null)["error"]["code"], -32700);
+        assert_eq!(client.response_to(&Value::Null)["error"]["code"], code);
     }
     client.send_bytes(b"noise\r\n\r\nContent-Length: many\r\n\r\nmore noise");
     assert_eq!(client.try_request("textDocument/hover", json!({ "position": 3 })).unwrap_err()["code"], -32602);
