@@ -38,20 +38,27 @@ async function addTheMissingLemma(page: Page): Promise<void> {
 
   await page.locator(".pane-header.expanded").first().click();
   await page.locator(".statusbar-item", { hasText: "Spec coverage" }).click();
-  await treeRow.click();
-  await page.locator(".selected-text").first().waitFor();
-  await page.keyboard.press("Control+1");
-  await page.keyboard.press("ArrowLeft");
-  await page.keyboard.press("Control+K");
-  await page.keyboard.press("Control+I");
-  await page.locator(".monaco-hover", { hasText: WARNING }).waitFor();
+  // The witnesses arrive after the verdicts.
+  await eventually(async () => {
+    await hoverOver(page, page.locator(".monaco-list-row", { hasText: "→ p x" }));
+    await page.locator(".monaco-hover", { hasText: "the definition gives" }).waitFor({ timeout: 3000 });
+  });
   await page.locator(".monaco-hover", { hasText: "Quick Fix" }).waitFor();
   await page.mouse.move(900, 480);
   await page.screenshot({ path: process.env.SCREENSHOT ?? "dist/screenshot.png" });
+  await hoverOver(page, treeRow);
+  await page.locator(".monaco-hover", { hasText: WARNING }).waitFor();
   await page.keyboard.press("Escape");
 
   await page.keyboard.press("Control+.");
-  await page.locator(".action-widget .monaco-list-row.focused", { hasText: "Show the mutant where" }).waitFor();
+  const focused = page.locator(".action-widget .monaco-list-row.focused");
+  await focused.waitFor();
+  await eventually(async () => {
+    if (!(await focused.innerText()).includes("Show the mutant where")) {
+      await page.keyboard.press("ArrowDown");
+      assert.fail("another action has the focus");
+    }
+  });
   await page.keyboard.press("Enter");
   await page.locator(".monaco-diff-editor .editor.modified .view-line", { hasText: /\(q\sx\)\strue/ }).waitFor();
   await page.locator(".tab.active .codicon-close").click();
@@ -80,6 +87,24 @@ async function addTheMissingLemma(page: Page): Promise<void> {
   await lens.click();
   await pick(page, "Go to the killing lemma `seen_first_blocked`").click();
   await page.locator(".statusbar-item", { hasText: `(${"seen_first_blocked".length} selected)` }).waitFor();
+}
+
+async function hoverOver(page: Page, treeRow: Locator): Promise<void> {
+  await page.keyboard.press("Escape");
+  await treeRow.click();
+  await page.locator(".selected-text").first().waitFor();
+  for (const keys of ["Control+1", "ArrowLeft", "Control+K", "Control+I"]) {
+    await page.keyboard.press(keys);
+  }
+}
+
+async function eventually(step: () => Promise<void>, tries = 30): Promise<void> {
+  await step().catch((error: unknown) => {
+    if (tries === 1) {
+      throw error;
+    }
+    return eventually(step, tries - 1);
+  });
 }
 
 async function seeNothingRun(page: Page): Promise<void> {
