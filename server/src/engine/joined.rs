@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::round::Round;
 use super::script::Step;
 use crate::graph::{ItemRef, Slice, Treatment};
-use crate::syntax::{Item, Kind, WordKind, words};
+use crate::syntax::{Kind, WordKind, words};
 
 /// The name of the one file.
 pub(super) const JOINED: &str = "MutantsJoined";
@@ -28,11 +28,11 @@ pub(super) fn can_join(round: &Round, slice: &Slice, targets: &[ItemRef]) -> boo
         files().take_while(|&file| file < target.file()).all(|file| ancestors.binary_search(&file).is_ok())
             && (target.file == slice.from.file
                 || items[0].command.kind == Kind::Setting
-                || !items.iter().any(is_require))
+                || !items.iter().any(|item| item.command.is_require()))
     };
     let is_understood = |file: usize| {
         let (document, flags) = (&round.unit(file).document, &workspace.files[file].flags);
-        let mut requires = (0..document.items.len()).filter(|&item| is_require(&document.items[item]));
+        let mut requires = (0..document.items.len()).filter(|&item| document.items[item].command.is_require());
         !round.unit(file).library().is_empty()
             && *flags == workspace.files[slice.from.file()].flags
             && requires.all(|item| Requirement::read(&document.statement(item).text).is_some())
@@ -51,8 +51,9 @@ pub(super) fn as_module<'a>(
     steps: impl Fn(usize, Treatment) -> Vec<Step<'a>>,
 ) -> Vec<(usize, Vec<Step<'a>>)> {
     let (document, name) = (&round.unit(file).document, module(round, file));
-    let requirement =
-        |item: usize| Requirement::read(&document.statement(item).text).filter(|_| is_require(&document.items[item]));
+    let requirement = |item: usize| {
+        Requirement::read(&document.statement(item).text).filter(|_| document.items[item].command.is_require())
+    };
     let joined_module = |requirement: &Requirement, name: &str| {
         let mut required = round.job.workspace.order.requires[file].iter().filter(|it| slice.files.contains_key(it));
         required.find(|&&it| requirement.names_library(name, round.unit(it).library())).map(|&it| module(round, it))
@@ -85,10 +86,6 @@ pub(super) fn as_module<'a>(
 
 pub(super) fn module<'a>(round: &'a Round, file: usize) -> &'a str {
     round.unit(file).library().rsplit('.').next().unwrap_or_default()
-}
-
-pub(super) fn is_require(item: &Item) -> bool {
-    matches!(item.command.keyword.as_str(), "Require" | "From")
 }
 
 impl<'a> Requirement<'a> {

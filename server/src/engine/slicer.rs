@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::time::Duration;
 
-use super::joined::{can_join, is_require};
+use super::joined::can_join;
 use super::ledger::skips_script;
 use super::round::Round;
 use super::worker::cpu_of;
@@ -55,7 +55,7 @@ impl Slicer {
             let of_item = |(item, treatment): (usize, &Treatment)| match treatment {
                 Treatment::Omit => Duration::ZERO,
                 Treatment::Admit => STATING,
-                Treatment::Run if slice.is_joined && is_require(round.unit(file).item(item)) => Duration::ZERO,
+                Treatment::Run if slice.is_joined && round.unit(file).item(item).command.is_require() => Duration::ZERO,
                 Treatment::Run => cpu_of(round.unit(file), item),
             };
             treatments.iter().enumerate().map(of_item).sum()

@@ -160,8 +160,7 @@ fn has_stem(path: &Path, stems: &[String]) -> bool {
 /// they change, and a half-written sentence elsewhere does not stop it.
 fn stub(document: &Document, support: &[SupportFile]) -> Vec<u8> {
     let requires = |document: &Document| -> Vec<u8> {
-        let is_require =
-            |text: &[u8]| matches!(crate::syntax::Command::read(text).keyword.as_str(), "Require" | "From");
+        let is_require = |text: &[u8]| crate::syntax::Command::read(text).is_require();
         let sentences = document
             .sentences
             .iter()

@@ -127,10 +127,12 @@ fn owners(document: &Document, constants: &[Constant]) -> Vec<Vec<usize>> {
             let command = &document.items[*item].command;
             command.keyword == "Instance" && command.names.is_empty()
         };
-        let anonymous: Vec<usize> = between.clone().filter(is_anonymous).collect();
-        let earlier = gap(&mut (0..index).rev());
-        if is_anonymous_instance(name) && earlier + gap(&mut (index..constants.len())) == anonymous.len() {
-            return vec![anonymous[earlier]];
+        if is_anonymous_instance(name) {
+            let anonymous: Vec<usize> = between.clone().filter(is_anonymous).collect();
+            let earlier = gap(&mut (0..index).rev());
+            if earlier + gap(&mut (index..constants.len())) == anonymous.len() {
+                return vec![anonymous[earlier]];
+            }
         }
         let mut stems = name.rmatch_indices('_').filter_map(|(cut, _)| named.get(&name[..cut]).copied());
         let by_stem = stems.find(|owner| between.contains(owner));

@@ -151,9 +151,7 @@ fn add(edges: &mut Edges, targets: impl IntoIterator<Item = ItemRef>, flags: u8)
 
 fn add_mentions(unit: &Unit, index: usize, notations: &[(ItemRef, bool)], names: &mut Names, edges: &mut Edges) {
     let (document, item) = (&unit.document, unit.item(index));
-    if matches!(item.command.kind, Kind::Section | Kind::End)
-        || matches!(item.command.keyword.as_str(), "Require" | "From")
-    {
+    if matches!(item.command.kind, Kind::Section | Kind::End) || item.command.is_require() {
         return;
     }
     let statement: Vec<Word> = words(&document.statement(index).text).collect();

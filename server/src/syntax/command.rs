@@ -83,6 +83,10 @@ const MODIFIERS: &[&str] = &[
 ];
 
 impl Command {
+    pub fn is_require(&self) -> bool {
+        matches!(self.keyword.as_str(), "Require" | "From")
+    }
+
     pub fn read(text: &[u8]) -> Self {
         let is_tactic = !text.first().is_some_and(|first| first.is_ascii_uppercase() || *first == b'#');
         let all: Vec<Word> = if is_tactic { Vec::new() } else { words(text).collect() };
