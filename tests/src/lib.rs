@@ -11,6 +11,7 @@ pub mod report;
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
@@ -79,6 +80,13 @@ impl Sandbox {
         let path = self.root.join(path);
         fs::create_dir_all(path.parent().expect("a file has a folder")).expect("a writable project");
         fs::write(path, contents).expect("a writable project");
+    }
+
+    /// Writes a shell script that can be run, and returns where it is.
+    pub fn script(&self, path: &str, body: &str) -> PathBuf {
+        self.write(path, format!("#!/bin/sh\n{body}\n"));
+        fs::set_permissions(self.root.join(path), fs::Permissions::from_mode(0o755)).expect("a file of ours");
+        self.root.join(path)
     }
 
     pub fn read(&self, path: impl AsRef<Path>) -> String {

@@ -54,7 +54,10 @@ pub fn screen(arguments: &[String]) -> Result<Flags, String> {
         match treatment {
             Treatment::Keep if option == "-set" && chooses_output(&values[0]) => {}
             Treatment::Keep => flags.options.extend([option].into_iter().chain(values).cloned()),
-            Treatment::Drop => {}
+            Treatment::Native if matches!(values[0].as_str(), "no" | "off") => {
+                flags.options.extend(["-w", "-deprecated-native-compiler-option", option, "no"].map(String::from));
+            }
+            Treatment::Drop | Treatment::Native => {}
             Treatment::Plugins => flags.load_paths.push(LoadPath::plugins(&values[0])),
             Treatment::Library => flags.load_paths.push(LoadPath::library(option, &values[0], &values[1])),
             Treatment::Prelude => flags.preludes.push(values[0].clone().into()),
@@ -67,6 +70,8 @@ enum Treatment {
     Keep,
     /// It changes what Coq prints or writes, or how fast, but not what Coq accepts.
     Drop,
+    /// Kept only if it turns the compiler off: `native_compute` then works without OCaml's tools.
+    Native,
     Plugins,
     Library,
     Prelude,
@@ -88,14 +93,16 @@ fn treatment(option: &str) -> Option<(Treatment, usize)> {
 
         "-q" | "-quiet" | "-silent" | "-verbose" | "-time" | "-m" | "--memory" | "-bt" | "-emacs" | "-beautify"
         | "-test-mode" | "-profile-ltac" | "-noglob" | "-no-glob" | "-output-context" | "-vos" | "-vok" | "-vio"
-        | "-quick" | "-opt" | "-byte" | "-async-proofs-full" | "-async-proofs-never-reopen-branch" | "-stm-debug"
+        | "-quick" | "-opt" | "-byte" | "-async-proofs-never-reopen-branch" | "-async-proofs-always-delegate"
+        | "-async-queries-always-delegate" | "-stm-debug"
         => (Treatment::Drop, 0),
 
         "-o" | "-dump-glob" | "-time-file" | "-profile" | "-profile-ltac-cutoff" | "-output-dir" | "-output-directory"
-        | "-native-compiler" | "-native-output-dir" | "-nI" | "-d" | "-D" | "-diffs" | "-color" | "-top" | "-topfile"
+        | "-native-output-dir" | "-nI" | "-d" | "-D" | "-diffs" | "-color" | "-top" | "-topfile"
         | "-init-file" => (Treatment::Drop, 1),
         _ if option.starts_with("-async-proofs") => (Treatment::Drop, 1),
 
+        "-native-compiler" => (Treatment::Native, 1),
         "-I" | "-include" => (Treatment::Plugins, 1),
         "-Q" | "-R" => (Treatment::Library, 2),
         "-l" | "-load-vernac-source" | "-lv" | "-load-vernac-source-verbose" => (Treatment::Prelude, 1),
@@ -121,6 +128,11 @@ mod tests {
     fn options_that_choose_where_coq_writes_are_dropped() {
         let arguments = ["-o", "/x.vo", "-set", "Extraction  Output Directory=/x", "-w", "all", "-dump-glob", "/x"];
         assert_eq!(screened(&arguments).unwrap(), ["-w", "all"]);
+    }
+
+    #[test]
+    fn an_option_without_an_argument_leaves_the_next_one() {
+        assert_eq!(screened(&["-async-proofs-always-delegate", "-noinit"]).unwrap(), ["-noinit"]);
     }
 
     #[test]

@@ -43,7 +43,11 @@ pub fn parse(text: &str) -> std::result::Result<Listing, String> {
                 load_paths.push(LoadPath::library(option, folder, if *name == "''" { "" } else { name }));
                 rest
             }
-            ["-native-compiler" | "-docroot" | "-generate-meta-for-package", _, rest @ ..] => rest,
+            [option @ "-native-compiler", choice, rest @ ..] => {
+                arguments.extend([option, choice].map(ToString::to_string));
+                rest
+            }
+            ["-docroot" | "-generate-meta-for-package", _, rest @ ..] => rest,
             [variable, "=", value, rest @ ..] => {
                 // Other variables name programs, or places to install to.
                 match *variable {

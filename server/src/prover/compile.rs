@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 
+use super::failure::split_at_error;
 use super::{Failure, Repl, Reply, Tool, Toolchain};
 use crate::error::{Error, Result};
 use crate::process::{Cancel, Ending, Launcher};
@@ -64,8 +65,7 @@ impl Prover {
         child.memory_limit = self.memory_limit;
         let finished = child.finish(cpu_limit, cancel)?;
         let stderr = finished.stderr.to_str_lossy();
-        let error =
-            stderr.strip_prefix("Error:").map(|message| ("", message)).or_else(|| stderr.split_once("\nError:"));
+        let error = split_at_error(&stderr);
         let reply = match (finished.ending, error) {
             (Ending::Exited(0), _) => Ok(()),
             (Ending::Exited(_), Some((_, message))) => Err(Failure::from_message(message)),

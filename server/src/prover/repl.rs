@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 
-use super::{Failure, Reply, Tool, Toolchain};
+use super::failure::split_at_error;
+use super::{Failure, Reply, Tool, Toolchain, Version};
 use crate::error::Result;
 use crate::process::{Cancel, Child, Ending, Launcher};
 
@@ -35,14 +36,18 @@ impl Repl {
         flags: &[String],
         cancel: &Cancel,
     ) -> Result<Reply<Self>> {
+        // From Rocq 9.2 on, `-quiet` also turns off the warnings that are errors for `coqc`.
+        let quiet: &[&str] =
+            if toolchain.version < (Version { major: 9, minor: 2 }) { &["-quiet"] } else { &["-set", "Silent"] };
         let invocation = toolchain
             .invocation(Tool::Repl)
             .args(flags)
-            .args(["-emacs", "-q", "-quiet", "-async-proofs", "off", "-topfile"])
+            .args(quiet)
+            .args(["-emacs", "-q", "-async-proofs", "off", "-topfile"])
             .args([Path::new(".").join(file)])
             .in_folder(folder);
         let mut repl = Self { child: launcher.spawn(invocation)?, state: State(0), lost: None };
-        Ok(repl.answer(HOUSEKEEPING, cancel)?.map(|_| repl))
+        Ok(repl.answer(HOUSEKEEPING, false, cancel)?.map(|_| repl))
     }
 
     /// Runs exactly one sentence and returns what it printed. A failure leaves the state as it
@@ -51,8 +56,16 @@ impl Repl {
         cancel.check()?;
         let before = self.state;
         self.child.write(&[sentence, b"\n"].concat());
-        Ok(self.answer(cpu_limit, cancel)?.and_then(|(printed, complaints)| {
-            if self.state == before { Err(Failure::from_message(error_message(&complaints))) } else { Ok(printed) }
+        // We may take a full stop for part of a keyword where Coq does not, and it then answers twice.
+        let may_be_two = sentence.contains_str(". ");
+        Ok(self.answer(cpu_limit, may_be_two, cancel)?.and_then(|(printed, complaints)| {
+            let error = split_at_error(&complaints).map(|(_, message)| message);
+            // Rocq's REPL answers `Show` by itself, without a new state.
+            let is_shown = sentence.starts_with(b"Show") && error.is_none();
+            if (self.state != before || is_shown) && !(may_be_two && error.is_some()) {
+                return Ok(printed);
+            }
+            Err(Failure::from_message(error.unwrap_or(&complaints)))
         }))
     }
 
@@ -63,7 +76,7 @@ impl Repl {
     pub fn back_to(&mut self, state: State) -> Reply<()> {
         if self.state != state {
             self.child.write(format!("BackTo {}.\n", state.0).as_bytes());
-            let _ = self.answer(HOUSEKEEPING, &Cancel::default());
+            let _ = self.answer(HOUSEKEEPING, false, &Cancel::default());
         }
         if self.state != state {
             self.lost.get_or_insert(Failure::Lost("Coq could not go back to an earlier state".to_owned()));
@@ -86,7 +99,12 @@ impl Repl {
     }
 
     /// Waits for the next prompt, and returns standard output and standard error up to it.
-    fn answer(&mut self, cpu_limit: Duration, cancel: &Cancel) -> Result<Reply<(String, String)>> {
+    fn answer(
+        &mut self,
+        cpu_limit: Duration,
+        more_may_follow: bool,
+        cancel: &Cancel,
+    ) -> Result<Reply<(String, String)>> {
         if let Some(failure) = &self.lost {
             return Ok(Err(failure.clone()));
         }
@@ -103,7 +121,7 @@ impl Repl {
             }
         }
         // A message can imitate a prompt, so only a prompt with nothing before it is believed.
-        let plain = self.child.stderr.trim_start().rfind(PROMPT_START) == Some(0);
+        let plain = !more_may_follow && self.child.stderr.trim_start().rfind(PROMPT_START) == Some(0);
         if !plain && let Err(failure) = self.synchronise(HOUSEKEEPING) {
             return Ok(Err(failure));
         }
@@ -156,10 +174,4 @@ impl Repl {
 
 fn at_prompt(child: &Child) -> bool {
     child.stderr.ends_with(PROMPT_END)
-}
-
-/// Drops the warnings and the quoted input that come before the error itself.
-fn error_message(complaints: &str) -> &str {
-    let marker = complaints.strip_prefix("Error:").or_else(|| Some(complaints.split_once("\nError:")?.1));
-    marker.unwrap_or(complaints)
 }

@@ -8,6 +8,10 @@ use crate::error::{Error, Result};
 use crate::process::{Cancel, Invocation, Launcher, Priority};
 
 const OLDEST: Version = Version { major: 8, minor: 16 };
+/// As `coq_makefile` passes it. Some installations would otherwise compile each library to machine
+/// code, for which they need files that a private copy lacks.
+const NATIVE_ON_DEMAND: [&str; 4] =
+    ["-w", "-deprecated-native-compiler-option,-native-compiler-disabled", "-native-compiler", "ondemand"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Toolchain {
@@ -55,7 +59,8 @@ impl Toolchain {
     }
 
     pub fn invocation(&self, tool: Tool) -> Invocation {
-        invocation(&self.program, tool)
+        let invocation = invocation(&self.program, tool);
+        if matches!(tool, Tool::Dependencies) { invocation } else { invocation.args(NATIVE_ON_DEMAND) }
     }
 
     /// Everywhere that Coq looks for libraries without being told.

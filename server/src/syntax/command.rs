@@ -80,6 +80,7 @@ const MODIFIERS: &[&str] = &[
     "Timeout",
     "Redirect",
     "Instructions",
+    "Profile",
 ];
 
 impl Command {
@@ -90,8 +91,6 @@ impl Command {
     pub fn read(text: &[u8]) -> Self {
         let is_tactic = !text.first().is_some_and(|first| first.is_ascii_uppercase() || *first == b'#');
         let all: Vec<Word> = if is_tactic { Vec::new() } else { words(text).collect() };
-        let is_prefix =
-            |word: &Word| word.depth > 0 || word.kind != WordKind::Name || MODIFIERS.contains(&word.as_str());
         let (prefix, rest) = all.split_at(all.iter().position(|word| !is_prefix(word)).unwrap_or(all.len()));
         let has_attribute = |names: &[&str]| prefix.iter().any(|word| names.contains(&word.as_str()));
         let keyword = rest.first().map_or("", Word::as_str);
@@ -103,8 +102,7 @@ impl Command {
         let like = if keyword == "Example" && !is_typed && body_sign.is_some() { "Definition" } else { keyword };
         let kind = kind(like, arguments.first().map_or("", Word::as_str), body_sign.is_some());
         let notations = notations(kind, rest);
-        let has_implicit_field = kind == Kind::Type
-            && arguments.iter().any(|word| word.text.starts_with(b":>") || (word.is("::") && word.depth == 1));
+        let has_implicit_field = kind == Kind::Type && arguments.iter().any(marks_implicit_field);
         Self {
             kind,
             keyword: keyword.to_owned(),
@@ -127,6 +125,19 @@ impl Name {
     fn of(word: &Word) -> Self {
         Self { text: word.as_str().to_owned(), span: word.span.clone() }
     }
+}
+
+/// Whether the word can be part of the attributes and modifiers before a command's keyword.
+pub(super) fn is_prefix(word: &Word) -> bool {
+    word.depth > 0 || word.kind != WordKind::Name || MODIFIERS.contains(&word.as_str())
+}
+
+/// A field or a constructor is made a coercion or an instance by its sign, or by an attribute.
+fn marks_implicit_field(word: &Word) -> bool {
+    word.text.starts_with(b":>")
+        || word.text.starts_with(b"::>")
+        || (word.is("::") && word.depth == 1)
+        || (word.depth > 0 && (word.is("coercion") || word.is("instance")))
 }
 
 fn kind(keyword: &str, second: &str, has_body: bool) -> Kind {
@@ -194,7 +205,9 @@ fn body_sign(arguments: &[Word]) -> Option<usize> {
 
 fn names<'a>(kind: Kind, keyword: &str, arguments: &'a [Word<'a>]) -> impl Iterator<Item = &'a Word<'a>> {
     let is_filler = |word: &&Word| match kind {
-        Kind::Module | Kind::ModuleExpression => matches!(word.text, b"Module" | b"Type" | b"Import" | b"Export"),
+        Kind::Module | Kind::ModuleExpression => {
+            word.depth > 0 || matches!(word.text, b"Module" | b"Type" | b"Import" | b"Export" | b"-" | b"(" | b")")
+        }
         _ if keyword == "Equations" => word.depth > 0 || matches!(word.text, b"?" | b"(" | b")"),
         _ => matches!(word.text, b"Structure" | b"Fixpoint" | b"CoFixpoint" | b"Inline" | b">"),
     };
@@ -214,7 +227,11 @@ fn names<'a>(kind: Kind, keyword: &str, arguments: &'a [Word<'a>]) -> impl Itera
             Kind::Definition | Kind::Let | Kind::Lemma | Kind::Tactic => own || follows(&["with", "where"], 0),
             Kind::Type => {
                 let is_field = is_record && in_body && (follows(&["{"], 0) || follows(&[";", "]"], 1));
-                own || is_field || follows(&["with", "|", ":=", ":=|"], 0)
+                let has_attribute = || {
+                    let opener = arguments[..index - 1].iter().rposition(|word| word.depth == 0);
+                    opener.is_some_and(|at| at > 0 && arguments[at - 1].text.ends_with(b"#"))
+                };
+                own || is_field || follows(&["with", "|", ":=", ":=|"], 0) || (follows(&["]"], 0) && has_attribute())
             }
             Kind::Axiom | Kind::Variable => !in_type && !is_generalised(arguments, index),
             Kind::Notation | Kind::Section | Kind::Module | Kind::ModuleExpression | Kind::End => own,
@@ -281,9 +298,18 @@ mod tests {
         check("Conjecture c : forall (a b : nat), p (f a) b.", Kind::Axiom, &["c"]);
         check("Context {A} `{Eq A} {b : t A} (c : A).", Kind::Variable, &["A", "b", "c"]);
         check("Module Import M : S with Definition t := nat.", Kind::Module, &["M"]);
+        check("Module Export -(notations, hints) M.", Kind::Module, &["M"]);
+        check("Inductive t := #[coercion] a : p [0] x | #[instance] b.", Kind::Type, &["t", "a", "b"]);
+        check("Profile \"p\" Qed.", Kind::ProofMark, &[]);
         check("Module M := F X.", Kind::ModuleExpression, &["M"]);
         check("Equations Derive NoConfusion for vector.", Kind::Other, &[]);
         check("Fail Definition d := true.", Kind::Query, &[]);
+    }
+
+    #[test]
+    fn fields_that_are_coercions_or_instances_are_used_without_their_names() {
+        let is_implicit = |field: &str| Command::read(format!("Record r := {{ {field} }}.").as_bytes()).implicit;
+        assert_eq!(["f ::> t", "#[coercion] f : t", "f : p (a :: l)"].map(is_implicit), [true, true, false]);
     }
 
     #[test]

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use bstr::ByteSlice;
 
+use super::command::is_prefix;
 use super::{Word, WordKind, words};
 
 /// `sentence` holds no comments. A path loses its folders, and a folder becomes `.`.
@@ -33,14 +34,20 @@ enum Target {
     Folder,
 }
 
-/// What a string stands for after the words `before`.
+/// What a string stands for after the words `before`. A term can have these words too, as constructors.
 fn target(before: &[Word]) -> Option<Target> {
-    let texts: Vec<&str> = before.iter().map(Word::as_str).collect();
-    match texts[..] {
-        [.., "Cd"] | [.., "Output", "Directory"] => Some(Target::Folder),
-        [.., "Redirect" | "Extraction"] | [.., "Dump", "Arith"] | [.., "Profile", "Filename"] => Some(Target::File),
-        [.., "Profile"] => Some(Target::File),
-        _ if texts.contains(&"Print") && texts.contains(&"Universes") => Some(Target::File),
+    let keyword = before.iter().position(|word| !is_prefix(word) && !word.is("Fail") && !word.is("Succeed"));
+    let Some(keyword) = keyword else {
+        let is_control = |word: &Word| word.depth == 0 && (word.is("Redirect") || word.is("Profile"));
+        return before.last().is_some_and(is_control).then_some(Target::File);
+    };
+    match before[keyword..].iter().map(Word::as_str).collect::<Vec<_>>()[..] {
+        ["Cd"] | ["Set" | "Export", .., "Output", "Directory"] => Some(Target::Folder),
+        ["Extraction"]
+        | ["Set" | "Export", .., "Dump", "Arith"]
+        | ["Set" | "Export", .., "Profile", "Filename"]
+        | ["Print", "Universes", ..]
+        | ["Print", "Sorted", "Universes", ..] => Some(Target::File),
         _ => None,
     }
 }
@@ -57,7 +64,8 @@ mod tests {
             (r#"Time Cd "/tmp"."#, r#"Time Cd "."."#),
             (r#"Set Extraction Output Directory "../o"."#, r#"Set Extraction Output Directory "."."#),
             (r#"Print Sorted Universes "/u.dot"."#, r#"Print Sorted Universes "u.dot"."#),
-            (r#"Definition path := "../a"."#, r#"Definition path := "../a"."#),
+            (r#"Fail Profile "/p" #[local] Set Dump Arith "/d"."#, r#"Fail Profile "p" #[local] Set Dump Arith "d"."#),
+            (r#"Definition moved := Redirect "../a"."#, r#"Definition moved := Redirect "../a"."#),
         ] {
             assert_eq!(confine(sentence.as_bytes()).as_bstr(), expected);
         }

@@ -2,7 +2,7 @@
 
 use bstr::{BString, ByteSlice};
 
-use super::word::string_length;
+use super::word::{quotation_length, string_length};
 use super::{Span, WordKind, words};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,7 +82,8 @@ pub fn split(file: &[u8], dotted: &mut Vec<BString>) -> Split {
 enum Piece {
     /// Comments and layout.
     Gap,
-    String,
+    /// A string or a quotation.
+    Verbatim,
     Code,
 }
 
@@ -92,14 +93,17 @@ fn pieces(file: &[u8], mut at: usize) -> impl Iterator<Item = (Span, Piece)> {
         let start = at;
         let kind = if *file.get(at)? == b'"' {
             at += string_length(&file[at..]);
-            Piece::String
+            Piece::Verbatim
+        } else if let Some(length) = quotation_length(file, at) {
+            at += length;
+            Piece::Verbatim
         } else if opens_gap(at) {
             while opens_gap(at) {
                 at = if file[at] == b'(' { comment_end(file, at).unwrap_or(file.len()) } else { at + 1 };
             }
             Piece::Gap
         } else {
-            while at < file.len() && file[at] != b'"' && !opens_gap(at) {
+            while at < file.len() && file[at] != b'"' && !opens_gap(at) && quotation_length(file, at).is_none() {
                 at += 1;
             }
             Piece::Code
@@ -138,7 +142,7 @@ fn delimiter_length(begun: &[u8], rest: &[u8]) -> Option<usize> {
     const LONGEST_SELECTOR: usize = 80;
     match rest[0] {
         bullet @ (b'-' | b'+' | b'*') if begun.is_empty() => Some(rest.iter().take_while(|&&b| b == bullet).count()),
-        b'{' | b'}' if begun.is_empty() => Some(1),
+        b'{' | b'}' if matches!(begun, b"" | b"Fail " | b"Succeed " | b"Time ") => Some(1),
         _ if begun.len() > LONGEST_SELECTOR => None,
         _ => {
             let brace = rest.find_byte(b'{')?;
@@ -153,7 +157,10 @@ fn delimiter_length(begun: &[u8], rest: &[u8]) -> Option<usize> {
 
 fn has_full_stop(text: &[u8], dotted: &[BString]) -> bool {
     let dots = text.iter().rev().take_while(|&&byte| byte == b'.').count();
-    matches!(dots, 1 | 3) && !dotted.iter().any(|keyword| text.ends_with(keyword))
+    // A keyword is in force only where its notation is imported. Where `*.` is one, Coq rejects these.
+    let ends_in_wildcard =
+        || [" in *.", " with *.", "|- *.", "|-*.", "intros *.", "=> *."].iter().any(|it| text.ends_with_str(it));
+    matches!(dots, 1 | 3) && (!dotted.iter().any(|keyword| text.ends_with(keyword)) || ends_in_wildcard())
 }
 
 fn learn_keywords(sentence: &[u8], dotted: &mut Vec<BString>) {
@@ -202,6 +209,12 @@ mod tests {
     }
 
     #[test]
+    fn a_quotation_is_kept_as_it_is() {
+        let program = "Elpi Accumulate lp:{{\n % a. \" (*\n p {{ 1 }}. }}.";
+        assert_eq!(texts(&format!("{program} 1:{{{{ Fail }} x.")), [program, "1:{", "{", "Fail }", "x."]);
+    }
+
+    #[test]
     fn an_unclosed_comment_or_sentence_is_reported() {
         assert_eq!(split(b"Check a. (* b", &mut Vec::new()).unfinished, Some(9));
         assert_eq!(split(b"Check a. Check", &mut Vec::new()).unfinished, Some(9));
@@ -212,7 +225,7 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
         #[test]
-        fn every_word_is_found_again_in_the_file(file in r#"([a-c.é]{1,3}|[ \t\r\n]|\(\*|\*\)|"|[-{}:1]){0,40}"#) {
+        fn every_word_is_found_again_in_the_file(file in r#"([a-c.é]{1,3}|[ \t\r\n]|\(\*|\*\)|"|[-{}:1]|:\{\{|\}\}){0,40}"#) {
             for sentence in split(file.as_bytes(), &mut Vec::new()).sentences {
                 for word in words(&sentence.text) {
                     prop_assert_eq!(&file.as_bytes()[sentence.locate(file.as_bytes(), word.span)], word.text);

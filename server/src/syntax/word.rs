@@ -42,10 +42,15 @@ impl<'a> Word<'a> {
 
 /// `text` holds no comments: it is a [`super::Sentence`]'s text.
 pub fn words(text: &[u8]) -> impl Iterator<Item = Word<'_>> {
-    let (mut at, mut depth) = (0, 0usize);
+    let (mut at, mut depth, mut quotation_end) = (0, 0usize, 0);
     std::iter::from_fn(move || {
         at += text[at..].iter().take_while(|byte| byte.is_ascii_whitespace()).count();
-        let rest = text.get(at..).filter(|rest| !rest.is_empty())?;
+        if at >= quotation_end {
+            quotation_end = at + quotation_length(text, at).unwrap_or(0);
+        }
+        // A quotation has words, since it can name things, but none runs past its end.
+        let rest = if at < quotation_end { &text[at..quotation_end] } else { &text[at..] };
+        rest.first()?;
         let (kind, length) = literal_or_name(rest).unwrap_or_else(|| (WordKind::Symbol, symbol_length(rest)));
         let word = &rest[..length];
         if matches!(word, b")" | b"]" | b"}" | b"end") {
@@ -56,6 +61,11 @@ pub fn words(text: &[u8]) -> impl Iterator<Item = Word<'_>> {
         at += length;
         Some(found)
     })
+}
+
+/// Whether it is one name without a qualifier.
+pub fn is_identifier(text: &str) -> bool {
+    !text.is_empty() && identifier_length(text.as_bytes()) == text.len()
 }
 
 /// The name, number or string that `text` starts with, and its length.
@@ -76,6 +86,26 @@ pub(super) fn string_length(text: &[u8]) -> usize {
     at
 }
 
+/// After `name:`, two or more braces open text in another language, such as Elpi, in which Coq sees
+/// no sentence, string or comment. An unclosed one runs to the end.
+pub(super) fn quotation_length(text: &[u8], start: usize) -> Option<usize> {
+    let rest = Some(&text[start..]).filter(|rest| rest.starts_with(b"{{"))?;
+    let before = text[..start].strip_suffix(b":")?.chars().rev();
+    before.take_while(|&c| continues_identifier(c)).find(|&c| starts_identifier(c))?;
+    let width = rest.iter().take_while(|&&byte| byte == b'{').count();
+    let (mut at, mut depth) = (width, 1);
+    while depth > 0 && at < rest.len() {
+        let run = rest[at..].iter().take(width).take_while(|&&byte| byte == rest[at]).count();
+        match rest[at] {
+            b'{' if run == width => depth += 1,
+            b'}' if run == width => depth -= 1,
+            _ => {}
+        }
+        at += run;
+    }
+    Some(at)
+}
+
 fn name_length(text: &[u8]) -> usize {
     let mut at = identifier_length(text);
     while at > 0 && text.get(at) == Some(&b'.') && identifier_length(&text[at + 1..]) > 0 {
@@ -85,11 +115,18 @@ fn name_length(text: &[u8]) -> usize {
 }
 
 fn identifier_length(text: &[u8]) -> usize {
-    if !text.chars().next().is_some_and(|first| first.is_alphabetic() || first == '_') {
+    if !text.chars().next().is_some_and(starts_identifier) {
         return 0;
     }
-    let continues = |c: char| c.is_alphanumeric() || c == '_' || c == '\'';
-    text.char_indices().find(|&(_, _, c)| !continues(c)).map_or(text.len(), |(start, _, _)| start)
+    text.char_indices().find(|&(_, _, c)| !continues_identifier(c)).map_or(text.len(), |(start, _, _)| start)
+}
+
+fn starts_identifier(c: char) -> bool {
+    c.is_alphabetic() || c == '_'
+}
+
+fn continues_identifier(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '\''
 }
 
 fn number_length(text: &[u8]) -> usize {

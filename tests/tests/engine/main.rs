@@ -2,6 +2,7 @@
 
 mod faults;
 mod incremental;
+mod language;
 mod operators;
 mod random;
 mod shortcuts;

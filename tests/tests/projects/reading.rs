@@ -32,7 +32,7 @@ fn flags_are_those_that_coq_makefile_passes() {
         "-R b B -Q a A# a comment\n-I a a/X.v",
         "-arg \"-w  -all\" -arg -set -arg \"'Universe Polymorphism'\"\r\n-Q \"./a/\" \"\"\r\n\"a/X.v\"",
         "-Q a A\nCOQEXTRAFLAGS = \"-type-in-type\"\n-docroot x\n-Q b ''\na/X.v",
-        "-Q . A -arg -noinit\t-native-compiler no Y.v",
+        "-Q . A -arg -noinit\t-native-compiler ondemand Y.v",
     ];
     for text in project_files {
         let sandbox = with_empty_files(text, "a/X.v b/Z.v Y.v");

@@ -1,0 +1,87 @@
+//! Why Coq did not accept something, and whether that says anything about the text.
+
+use crate::process::Ending;
+
+/// As OCaml words them in a `Sys_error`, and names them in a `Unix_error`.
+#[rustfmt::skip]
+const SHORTAGES: [&str; 14] = [
+    "No space", "quota exceeded", "too large", "Too many open", "Input/output", "Read-only", "Cannot allocate",
+    "ENOSPC", "EUNKNOWNERR 122", "EFBIG", "EMFILE", "EIO", "EROFS", "ENOMEM",
+];
+
+/// What Coq made of a sentence, or of a file.
+pub type Reply<T> = std::result::Result<T, Failure>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Failure {
+    /// Coq's own error message.
+    Rejected(String),
+    OutOfTime,
+    /// Coq died, stalled or ran out of a resource, which says nothing about the text.
+    Lost(String),
+}
+
+impl Failure {
+    /// Whether Coq says that a search for an instance failed.
+    pub fn lacks_instance(&self) -> bool {
+        let signs = [
+            "satisfy the following constraints",
+            "class instance",
+            "UNDEFINED EVARS",
+            "is not a declared",
+            "Proof search failed",
+        ];
+        let unwrapped = self.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+        signs.iter().any(|sign| unwrapped.contains(sign))
+    }
+
+    pub(super) fn from_message(message: &str) -> Self {
+        let message = message.trim();
+        let starts_with = |starts: &[&str]| starts.iter().any(|start| message.starts_with(start));
+        let lacks_resource =
+            starts_with(&["System error", "Anomaly"]) && SHORTAGES.iter().any(|it| message.contains(it));
+        if lacks_resource || starts_with(&["Out of memory", "User interrupt", "Can't open"]) {
+            Self::Lost(message.to_owned())
+        } else {
+            Self::Rejected(message.to_owned())
+        }
+    }
+
+    pub(super) fn from_ending(ending: Ending, stderr: &[u8]) -> Self {
+        let last_words = String::from_utf8_lossy(stderr);
+        match ending {
+            Ending::OutOfTime => Self::OutOfTime,
+            Ending::OutOfMemory => Self::Lost("Coq needed more than the `memory` setting allows".to_owned()),
+            Ending::Stalled => Self::Lost("Coq stalled without an answer".to_owned()),
+            Ending::Crashed => Self::Lost("a signal ended Coq".to_owned()),
+            Ending::Exited(code) => Self::Lost(format!("Coq exited with status {code}: {}", last_words.trim())),
+        }
+    }
+}
+
+impl std::fmt::Display for Failure {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Rejected(message) | Self::Lost(message) => formatter.write_str(message),
+            Self::OutOfTime => formatter.write_str("Coq ran out of time"),
+        }
+    }
+}
+
+/// What precedes the error on standard error, and its message. A warning can quote what looks like
+/// an error, and runs up to its name in brackets.
+pub(super) fn split_at_error(stderr: &str) -> Option<(&str, &str)> {
+    let (mut start, mut in_warning, mut found) = (0, false, None);
+    for line in stderr.split_inclusive('\n') {
+        if line.starts_with("Error:") {
+            found = Some((&stderr[..start], &stderr[start + "Error:".len()..]));
+            if !in_warning {
+                break;
+            }
+        }
+        let is_last = line.trim_end().trim_end_matches("</warning>").ends_with(']');
+        in_warning = (in_warning || line.starts_with("Warning:")) && !is_last;
+        start += line.len();
+    }
+    found
+}
