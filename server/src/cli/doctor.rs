@@ -8,6 +8,7 @@ use super::exit::Exit;
 use super::output;
 use crate::engine::{Audience, Engine};
 use crate::error::Result;
+use crate::process::Launcher;
 use crate::project::{self, Project, SETTINGS_FILE, Settings};
 use crate::prover::Toolchain;
 use crate::report::wording::{count, printable};
@@ -35,6 +36,11 @@ pub fn doctor(coqbin: Option<&Path>) -> Result<Exit> {
             checkup.add("cache", usable_cache(toolchain));
         }
         Err(error) => checkup.add("Coq", Err(error)),
+    }
+    if Launcher::can_confine() {
+        checkup.line("ok", "sandbox", "Landlock keeps Coq and its plugins from writing outside our folders");
+    } else {
+        checkup.line("note", "sandbox", "no Landlock; a plugin or a dune rule can write wherever you can");
     }
     let switch = root.join("_opam/bin");
     if coqbin.is_none() && ["coqc", "rocq"].iter().any(|program| switch.join(program).is_file()) {

@@ -180,7 +180,7 @@ fn fingerprint(Workspace { project, .. }: &Workspace, request: &Request) -> Stri
     );
     let files = project.files.iter().map(|file| {
         let flags: Vec<_> = file.flags.iter().filter(|flag| Path::new(flag).is_relative()).collect();
-        Digest::of((&file.path, flags, std::fs::read(&file.origin).ok()))
+        Digest::of((&file.path, flags, project::read_source(&file.origin).ok()))
     });
     let earlier = request.since.as_ref().map(|changed| {
         changed

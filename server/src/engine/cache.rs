@@ -2,6 +2,7 @@
 //! Whatever is missing, damaged or cannot be written is only a miss.
 
 use std::fs;
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -114,6 +115,8 @@ impl Cache {
 }
 
 fn connect(folder: &Path, most_bytes: i64) -> rusqlite::Result<Connection> {
+    // The folder may be open to others. SQLite gives its other files the mode of this one.
+    let _ = fs::File::options().write(true).create_new(true).mode(0o600).open(folder.join(DATABASE_FILES[0]));
     let database = Connection::open(folder.join(DATABASE_FILES[0]))?;
     database.busy_timeout(Duration::from_secs(10))?;
     database.execute_batch(

@@ -8,16 +8,16 @@ use std::time::SystemTime;
 
 use super::Engine;
 use crate::digest::Digest;
-use crate::project::{Project, SupportFile};
+use crate::project::{PrivateCopy, Project};
 
 /// Raised with any change to how a file is split into items, or to what is stored of its build.
-const BUILD_FORMAT: u32 = 5;
+const BUILD_FORMAT: u32 = 6;
 
 /// Tells two binaries of one version apart, which may disagree about mutants or verdicts.
 pub(super) static BINARY: LazyLock<Option<u64>> =
     LazyLock::new(|| Some(fs::metadata(std::env::current_exe().ok()?).ok()?.len()));
 
-pub(super) fn environment(engine: &Engine, project: &Project, support: &[SupportFile]) -> Digest {
+pub(super) fn environment(engine: &Engine, project: &Project, copy: &PrivateCopy) -> Digest {
     let toolchain = &engine.toolchain;
     let product = (env!("CARGO_PKG_VERSION"), BUILD_FORMAT);
     let folders = toolchain.library_folders().into_iter().chain(project.external.iter().cloned());
@@ -39,9 +39,14 @@ pub(super) fn environment(engine: &Engine, project: &Project, support: &[Support
         engine.cache.put(key, &contents);
         contents
     });
-    let support: Vec<_> =
-        support.iter().map(|file| (&file.path, fs::read(&file.origin).map(Digest::of).ok())).collect();
-    Digest::of((product, toolchain.version.to_string(), &toolchain.program, contents, support, &project.folders))
+    Digest::of((
+        product,
+        toolchain.version.to_string(),
+        &toolchain.program,
+        contents,
+        copy.support_digest(),
+        &project.folders,
+    ))
 }
 
 /// A `.vo` file ends with the checksums of its parts. A plugin has to be read whole.

@@ -2,7 +2,6 @@
 //! changes during a run cannot get another text's verdicts.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,15 +12,12 @@ use super::Engine;
 use super::build::Build;
 use super::environment::environment;
 use crate::digest::Digest;
-use crate::error::{AtPath, Error, Result};
+use crate::error::{Error, Result};
 use crate::graph::{FileOrder, Unit};
 use crate::process::Cancel;
-use crate::project::{FileRole, PrivateCopy, Project, ProjectFile, SupportFile};
+use crate::project::{FileRole, PrivateCopy, Project, ProjectFile, SupportFile, read_source};
 use crate::prover::Prover;
 use crate::syntax::{Document, Kind, Source, words};
-
-/// The largest source file that is read.
-const MOST_FILE_BYTES: u64 = 16 << 20;
 
 pub(super) struct Workspace {
     pub files: Vec<File>,
@@ -54,8 +50,8 @@ impl Workspace {
         let mut parsed = project.files.iter().map(|file| parse(engine, file)).collect::<Result<Vec<_>>>()?;
         let documents: Vec<&Document> = parsed.iter().map(|(document, _)| document.as_ref()).collect();
         let support = support(project, &documents);
-        let environment = environment(engine, project, &support);
         let copy = PrivateCopy::new(engine.scratch.path(), project, &support)?;
+        let environment = environment(engine, project, &copy);
 
         let stubs: Vec<Vec<u8>> = documents.iter().map(|document| stub(document, &support)).collect();
         let described: Vec<_> = project.files.iter().map(|file| (&file.path, &file.flags)).collect();
@@ -104,11 +100,7 @@ pub(super) fn with_keywords(document: &Document, keywords: impl Iterator<Item = 
 }
 
 fn parse(engine: &Engine, file: &ProjectFile) -> Result<(Arc<Document>, Digest)> {
-    if fs::metadata(&file.origin).at(&file.origin)?.len() > MOST_FILE_BYTES {
-        let limit = MOST_FILE_BYTES >> 20;
-        return Err(Error::Setup(format!("{} is larger than the limit of {limit} MB", file.path.display())));
-    }
-    let source = Source::new(&fs::read(&file.origin).at(&file.origin)?);
+    let source = Source::new(&read_source(&file.origin)?);
     let known =
         engine.memory.lock().documents.get(&file.path).filter(|(document, _)| *document.source == source).cloned();
     Ok(known.unwrap_or_else(|| {
@@ -170,7 +162,7 @@ fn stub(document: &Document, support: &[SupportFile]) -> Vec<u8> {
     let (mut stub, mut stems) = (requires(document), loaded_stems(document));
     let mut unread: Vec<&SupportFile> = support.iter().collect();
     while let Some(index) = unread.iter().position(|file| has_stem(&file.path, &stems)) {
-        let bytes = fs::read(&unread.swap_remove(index).origin).unwrap_or_default();
+        let bytes = read_source(&unread.swap_remove(index).origin).unwrap_or_default();
         let loaded = Document::parse(Arc::new(Source::new(&bytes)), Vec::new());
         stub.extend(requires(&loaded));
         stems.extend(loaded_stems(&loaded));

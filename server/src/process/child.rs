@@ -2,13 +2,14 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::process::ChildStdin;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{OFlags, fcntl_setfl};
-use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::io::retry_on_intr;
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 use super::Cancel;
@@ -29,6 +30,8 @@ const MOST_OUTPUT: usize = 32 << 20;
 pub struct Child {
     process: std::process::Child,
     stdin: Option<ChildStdin>,
+    /// What it has not read yet. A child that stalls must not hold us up in a write.
+    unsent: Vec<u8>,
     pipes: [Option<File>; 2],
     reaped: bool,
     /// A wait ends once the child holds more bytes than this.
@@ -72,6 +75,7 @@ impl Child {
         let pipes = [process.stdout.take().map(OwnedFd::from), process.stderr.take().map(OwnedFd::from)];
         let child = Self {
             stdin: process.stdin.take(),
+            unsent: Vec::new(),
             pipes: pipes.map(|pipe| pipe.map(File::from)),
             process,
             reaped: false,
@@ -79,7 +83,7 @@ impl Child {
             stdout: Vec::new(),
             stderr: Vec::new(),
         };
-        for pipe in child.pipes.iter().flatten() {
+        for pipe in child.pipes.iter().flatten().map(AsFd::as_fd).chain(child.stdin.iter().map(AsFd::as_fd)) {
             fcntl_setfl(pipe, OFlags::NONBLOCK)?;
         }
         Ok(child)
@@ -87,9 +91,8 @@ impl Child {
 
     /// A child that has stopped reading shows as ended at the next wait.
     pub fn write(&mut self, bytes: &[u8]) {
-        if let Some(stdin) = &mut self.stdin {
-            let _ = stdin.write_all(bytes);
-        }
+        self.unsent.extend(bytes);
+        self.feed();
     }
 
     /// Collects output until `answered` holds, and then returns `None`.
@@ -159,11 +162,22 @@ impl Child {
         usage
     }
 
+    fn feed(&mut self) {
+        let Some(stdin) = self.stdin.as_mut().filter(|_| !self.unsent.is_empty()) else { return };
+        match stdin.write(&self.unsent) {
+            Ok(sent) => drop(self.unsent.drain(..sent)),
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+            Err(_) => self.unsent.clear(),
+        }
+    }
+
     /// Waits one tick at most. Standard output is read last, so that whatever the child wrote
     /// there before a line of standard error has arrived with that line.
     fn collect_output(&mut self) -> bool {
         let mut waits: Vec<_> = self.pipes.iter().flatten().map(|pipe| PollFd::new(pipe, PollFlags::IN)).collect();
+        waits.extend(self.stdin.iter().filter(|_| !self.unsent.is_empty()).map(|it| PollFd::new(it, PollFlags::OUT)));
         let ready = poll(&mut waits, Timespec::try_from(TICK).ok().as_ref()).unwrap_or(0) > 0;
+        self.feed();
         for (pipe, output) in self.pipes.iter_mut().zip([&mut self.stdout, &mut self.stderr]).rev() {
             let Some(file) = pipe else { continue };
             match file.take(MOST_OUTPUT as u64).read_to_end(output) {
@@ -178,7 +192,13 @@ impl Child {
         ready
     }
 
+    /// What it has left running in its group ends with it.
     fn reap(&mut self) -> Ending {
+        if !self.reaped {
+            let leader = Pid::from_child(&self.process);
+            let _ = retry_on_intr(|| waitid(WaitId::Pid(leader), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT));
+            self.signal(Signal::KILL);
+        }
         self.reaped = true;
         self.process.wait().ok().and_then(|status| status.code()).map_or(Ending::Crashed, Ending::Exited)
     }

@@ -6,7 +6,9 @@ use std::path::{Component, Path, PathBuf};
 
 use tempfile::TempDir;
 
+use super::tree::{has_extension, read_source};
 use super::{Project, SupportFile};
+use crate::digest::Digest;
 use crate::error::{AtPath, Result};
 use crate::syntax::{Source, confine, split};
 
@@ -16,7 +18,8 @@ pub struct PrivateCopy {
     /// The last names of the root's path, enough of them for every `..` to stay inside.
     tail: PathBuf,
     folders: Vec<PathBuf>,
-    support: Vec<(PathBuf, PathBuf)>,
+    /// Each support file's path, where it is stored, and a hash of what is stored.
+    support: Vec<(PathBuf, PathBuf, Digest)>,
     _stored_support: TempDir,
 }
 
@@ -37,10 +40,11 @@ impl PrivateCopy {
         let stored = TempDir::new_in(scratch).at(scratch)?;
         let store = |(index, file): (usize, &SupportFile)| {
             let copy = stored.path().join(index.to_string());
-            let bytes = fs::read(&file.origin).at(&file.origin)?;
-            let is_coq = file.path.extension().is_some_and(|extension| extension == "v");
-            fs::write(&copy, if is_coq { confined(&bytes) } else { bytes }).at(&copy)?;
-            Ok((file.path.clone(), copy))
+            let is_coq = has_extension(&file.path, "v");
+            let bytes =
+                if is_coq { confined(&read_source(&file.origin)?) } else { fs::read(&file.origin).at(&file.origin)? };
+            fs::write(&copy, &bytes).at(&copy)?;
+            Ok((file.path.clone(), copy, Digest::of(bytes)))
         };
         Ok(Self {
             scratch: scratch.to_owned(),
@@ -51,6 +55,11 @@ impl PrivateCopy {
         })
     }
 
+    /// Of the support files as they were copied, whatever has become of them since.
+    pub fn support_digest(&self) -> Digest {
+        Digest::of(self.support.iter().map(|(path, _, digest)| (path, digest)).collect::<Vec<_>>())
+    }
+
     pub fn folder(&self) -> Result<Folder> {
         // Coq ignores folders whose names start with a full stop.
         let top = TempDir::with_prefix_in("copy", &self.scratch).at(&self.scratch)?;
@@ -58,7 +67,7 @@ impl PrivateCopy {
         for path in std::iter::once(folder.root.clone()).chain(self.folders.iter().map(|path| folder.root.join(path))) {
             fs::create_dir_all(&path).at(&path)?;
         }
-        for (path, stored) in &self.support {
+        for (path, stored, _) in &self.support {
             folder.link(path, stored)?;
         }
         Ok(folder)

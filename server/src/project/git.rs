@@ -8,7 +8,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 
 use super::{Project, SETTINGS_FILE, find_program, locate, tree};
-use crate::error::{AtPath, Error, Result};
+use crate::error::{Error, Result};
 use crate::process::{Cancel, Invocation, Launcher, Priority};
 use crate::syntax::Source;
 
@@ -44,7 +44,7 @@ pub fn changes_since(project: &Project, revision: &str, cancel: &Cancel) -> Resu
     }
     let mut changed = BTreeMap::new();
     for file in &project.files {
-        let (before, now) = (past.read(&file.origin)?, std::fs::read(&file.origin).at(&file.origin)?);
+        let (before, now) = (past.read(&file.origin)?, tree::read_source(&file.origin)?);
         if !same_text(before.as_deref(), Some(&now)) {
             // Git may store line feeds where the checkout has CRLF.
             let before =

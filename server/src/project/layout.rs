@@ -8,7 +8,7 @@ use path_clean::PathClean;
 
 use super::flags::{Flags, LoadPath};
 use super::project_file::Listing;
-use super::tree::{files_below, has_extension, is_module, is_searched, relative, walk};
+use super::tree::{files_below, has_extension, is_module, is_searched, read_source, relative, walk};
 use super::{FileRole, Project, ProjectFile, SupportFile, locate, references};
 use crate::error::{Error, Result};
 
@@ -227,7 +227,7 @@ impl<'a> Layout<'a> {
 
     /// The engine reports a file that cannot be read, if it turns out to be needed.
     fn read(&self, path: &Path) -> Vec<u8> {
-        std::fs::read(self.root.join(path)).unwrap_or_default()
+        read_source(&self.root.join(path)).unwrap_or_default()
     }
 }
 

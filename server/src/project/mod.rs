@@ -23,6 +23,7 @@ pub use dune::remove_builds;
 pub use git::{Changes, changes_since, path_in_repository};
 use locate::Description;
 pub use settings::{Patterns, SETTINGS_FILE, Settings};
+pub use tree::read_source;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Project {

@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use ignore::WalkBuilder;
 use path_clean::PathClean;
 
-use crate::error::{Error, Result};
+use crate::error::{AtPath, Error, Result};
+use crate::syntax::is_identifier;
 
 /// Far above any real load path, and reached within a second or two by a walk that strayed.
 const MOST_ENTRIES: usize = 200_000;
+const MOST_SOURCE_BYTES: u64 = 16 << 20;
 const NEVER_SOURCES: [&str; 5] = ["CVS", "_darcs", "_build", "_opam", "node_modules"];
 
 /// The files that Coq sees below `root/folder`: it skips the folders that no `Require` can name.
@@ -40,6 +42,15 @@ pub fn walk(root: &Path, folder: &Path, depth: Option<usize>, enters: fn(&str) -
     Ok(files)
 }
 
+/// The bytes of a `.v` file, unless it is too large.
+pub fn read_source(path: &Path) -> Result<Vec<u8>> {
+    if std::fs::metadata(path).at(path)?.len() > MOST_SOURCE_BYTES {
+        let limit = MOST_SOURCE_BYTES >> 20;
+        return Err(Error::Setup(format!("{} is larger than the limit of {limit} MB", path.display())));
+    }
+    std::fs::read(path).at(path)
+}
+
 /// `path` is absolute, or relative to `root`. Links inside the project keep their own names.
 pub fn relative(root: &Path, path: &Path) -> PathBuf {
     let path = root.join(path).clean();
@@ -60,9 +71,4 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 /// Whether a `Require` can name it.
 pub fn is_module(path: &Path) -> bool {
     has_extension(path, "v") && path.file_stem().is_some_and(|stem| is_identifier(&stem.to_string_lossy()))
-}
-
-fn is_identifier(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '\''))
 }

@@ -1,6 +1,7 @@
 //! Values from a Prolog predicate, run by SWI-Prolog.
 
-use std::fs;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
 
 use super::Budget;
 use super::session::{PREPARATION, Step, Stop, one_line};
@@ -16,7 +17,8 @@ const MOST_VALUES: u64 = 50_000;
 /// Every value of each size from 0, as Coq terms, for as many sizes as the budget allows.
 pub fn enumerate(program: &[u8], predicate: &str, budget: &Budget, cancel: &Cancel) -> Step<Vec<Vec<String>>> {
     let swipl = find_program("swipl", "Prolog generators").map_err(|error| Stop::Untestable(error.to_string()))?;
-    let scratch = tempfile::tempdir().at("a temporary folder")?;
+    let scratch =
+        tempfile::Builder::new().permissions(Permissions::from_mode(0o700)).tempdir().at("a temporary folder")?;
     for (name, text) in [("enumerate.pl", DRIVER.as_bytes()), ("generator.pl", program)] {
         fs::write(scratch.path().join(name), text).at(scratch.path())?;
     }

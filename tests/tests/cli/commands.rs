@@ -87,7 +87,7 @@ fn doctor_reports_what_it_finds_and_only_suggests_a_local_switch() {
     let sandbox = two_files();
     sandbox.write("_opam/bin/coqc", "");
     let found = run(&sandbox, "doctor", 0).stdout;
-    for part in ["3 files in", "-Q src T", "pass --coqbin"] {
+    for part in ["3 files in", "-Q src T", "pass --coqbin", "Landlock"] {
         assert_says(&found, part);
     }
     sandbox.write("rocq-mutants.toml", "job = 1");

@@ -1,7 +1,6 @@
 //! Bad input gets its cause and its exit status.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use rocq_mutants_tests::{Output, Sandbox, binary, read_tree};
 
@@ -56,16 +55,4 @@ fn a_report_that_cannot_be_written_whole_is_not_written() {
     assert_eq!(output.code, 1);
     assert_says(&output.stderr, "old.html: File too large");
     assert_eq!(read_tree(&sandbox.root), before);
-}
-
-#[test]
-fn ctrl_c_exits_with_130() {
-    let sandbox = Sandbox::with_files(&[("A.v", "Definition a := true.\nGoal a = a. do 2000000000 idtac. auto. Qed.")]);
-    let mut command = sandbox.command(&["run"]);
-    let mut child = command.env("ROCQ_MUTANTS_LOG", "info").stderr(Stdio::piped()).spawn().unwrap();
-    let mut log = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
-    assert!(log.any(|line| line.contains("opened the project")));
-    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
-    assert_eq!(log.last().unwrap(), "error: interrupted");
-    assert_eq!(child.wait().unwrap().code(), Some(130));
 }

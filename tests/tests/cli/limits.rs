@@ -49,6 +49,20 @@ fn a_disk_that_fills_during_a_check_is_no_kill_and_is_not_remembered() {
 }
 
 #[test]
+fn a_quota_that_is_reached_during_a_check_is_no_kill() {
+    // Real quotas need privileges, and do not bind root.
+    let quota = "#include <errno.h>\n#include <sys/syscall.h>\n#include <unistd.h>
+        ssize_t write(int file, const void *bytes, size_t count) {
+            if (file > 2 && lseek(file, 0, SEEK_CUR) > 300000) return errno = EDQUOT, -1;
+            return syscall(SYS_write, file, bytes, count);
+        }";
+    let sandbox = wordy_project();
+    sandbox.write("quota.c", quota);
+    let output = shell(&sandbox, "cc -shared -fPIC -o ../quota.so quota.c && LD_PRELOAD=$cache/../quota.so analyse");
+    assert_says(&output.stderr, "no verdict, after an error: System error: \"Disk quota exceeded");
+}
+
+#[test]
 fn a_check_that_outgrows_the_memory_setting_is_an_error() {
     let text = "Definition on := true. Compute Nat.even (Nat.pow 2 (if on then 1 else 40)).";
     let sandbox = Sandbox::with_files(&[("A.v", text), ("rocq-mutants.toml", "memory = 700\ntimeout = 600")]);
@@ -60,16 +74,21 @@ fn a_check_that_outgrows_the_memory_setting_is_an_error() {
 fn a_huge_file_is_refused_before_it_is_read() {
     let sandbox = Sandbox::with_files(&[("_CoqProject", "-Q . T\nA.v")]);
     std::fs::File::create(sandbox.root.join("A.v")).unwrap().set_len(8 << 30).unwrap();
-    let output = shell(&sandbox, "ulimit -v 2000000; ulimit -t 5; analyse");
-    assert_eq!((output.code, output.stderr.trim()), (1, "error: A.v is larger than the limit of 16 MB"));
+    for cap in ["ulimit -v 2000000", "ulimit -t 1"] {
+        let output = shell(&sandbox, &format!("{cap}; analyse"));
+        assert_says(&output.stderr, "A.v is larger than the limit of 16 MB");
+        assert_eq!(output.code, 1);
+    }
 }
 
 #[test]
-fn a_definition_with_too_many_places_is_reported_and_the_rest_is_analysed() {
+fn definitions_that_are_too_wide_or_too_deep_are_reported_and_the_rest_is_analysed() {
     let row = format!("({})", ["true"; 72].join(" && "));
+    let (wide, deep) = ([&*row; 72].join(" || "), format!("{}true{}", "(".repeat(2000), ")".repeat(2000)));
     let text =
-        format!("Open Scope bool_scope. Definition wide := {}. Definition on := true.", [&*row; 72].join(" || "));
-    let output = shell(&Sandbox::with_files(&[("A.v", &text)]), "ulimit -t 20; analyse");
+        format!("Open Scope bool_scope. Definition wide := {wide}. Definition deep := {deep}. Definition on := true.");
+    let output = shell(&Sandbox::with_files(&[("A.v", &text)]), "ulimit -v 4000000; ulimit -t 20; analyse");
+    assert_says(&output.stderr, "`deep` was not analysed: its terms nest more than 400 deep");
     assert_says(&output.stderr, "`wide` was not analysed: it has more than 5000 places to mutate");
     assert_says(&output.stdout, "1 unspecified");
 }

@@ -1,9 +1,10 @@
 //! Processes that die, and a cache that is damaged or shared.
 
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
+use rocq_mutants::process::{Cancel, Invocation, Launcher, Priority};
 use rocq_mutants_tests::processes::{Process, children_of};
 use rocq_mutants_tests::report::{mutants, work};
 use rocq_mutants_tests::{Sandbox, read_tree};
@@ -41,8 +42,9 @@ fn looping(child: &Child, known: Option<u32>) -> u32 {
     eventually("a loop", || children_of(child.id()).into_iter().find(is_looping)).id
 }
 
-fn kill(id: u32) {
-    kill_process(Pid::from_raw(id as i32).unwrap(), Signal::KILL).unwrap();
+/// False if the process has ended.
+fn send(id: u32, signal: Signal) -> bool {
+    kill_process(Pid::from_raw(id as i32).unwrap(), signal).is_ok()
 }
 
 #[test]
@@ -50,21 +52,47 @@ fn a_prover_that_dies_twice_gives_an_error_that_is_not_cached() {
     let sandbox = project(&[("A.v", LOOPING)]);
     let child = start(&sandbox);
     let first = looping(&child, None);
-    kill(first);
-    kill(looping(&child, Some(first)));
+    assert!(send(first, Signal::KILL) && send(looping(&child, Some(first)), Signal::KILL));
     assert_eq!(verdicts(child), ["on BTF Killed on_holds", "go BTF RuntimeError"]);
     sandbox.write("rocq-mutants.toml", "timeout = 1");
     assert_eq!(summary(&run(&sandbox)), ["on BTF Killed on_holds", "go BTF Timeout go_holds"]);
 }
 
 #[test]
-fn after_sigkill_no_prover_remains_and_the_next_run_resumes() {
+fn a_prover_that_stalls_is_replaced() {
+    let sandbox = project(&[("A.v", LOOPING), ("rocq-mutants.toml", "timeout = 4")]);
+    let child = start(&sandbox);
+    let stalled = looping(&child, None);
+    assert!(send(stalled, Signal::STOP));
+    looping(&child, Some(stalled));
+    assert!(Process::with_id(stalled).is_none());
+    assert_eq!(verdicts(child), ["on BTF Killed on_holds", "go BTF Timeout go_holds"]);
+}
+
+#[test]
+fn a_child_that_stops_reading_or_leaves_one_of_its_own_holds_nothing_up() {
+    let (launcher, cancel) = (Launcher::new(None, Priority::Normal), Cancel::default());
+    let shell = |script| Invocation::new("/bin/sh").args(["-c", script]);
+    let mut deaf = launcher.spawn(shell("echo ready; exec sleep 60")).unwrap();
+    deaf.write(&[b' '; 1 << 20]);
+    assert_eq!(deaf.wait_until(|it| !it.stdout.is_empty(), None, &cancel).unwrap(), None);
+    assert!(deaf.usage().memory_bytes > 0, "the write lasted until the child ended");
+
+    let finished = launcher.run(shell("sleep 600 >&- 2>&- & echo $!"), None, &cancel).unwrap();
+    let left = String::from_utf8_lossy(&finished.stdout).trim().parse().unwrap();
+    eventually("the end of what was left", || Process::with_id(left).is_none().then_some(()));
+}
+
+#[test]
+fn after_any_signal_no_prover_remains_and_the_next_run_resumes() {
     let sandbox = project(&[("A.v", LOOPING)]);
-    let mut child = start(&sandbox);
-    let prover = looping(&child, None);
-    child.kill().unwrap();
-    child.wait().unwrap();
-    eventually("Coq's end", || Process::with_id(prover).is_none().then_some(()));
+    for (signal, code) in [(Signal::INT, Some(130)), (Signal::TERM, Some(130)), (Signal::KILL, None)] {
+        let mut child = start(&sandbox);
+        let prover = looping(&child, None);
+        send(child.id(), signal);
+        assert_eq!(child.wait().unwrap().code(), code);
+        eventually("Coq's end", || Process::with_id(prover).is_none().then_some(()));
+    }
     sandbox.write("rocq-mutants.toml", "timeout = 1");
     assert_eq!(work(&sandbox.report(&["--operators", "mcoq"])), (0, 1));
     assert_eq!(std::fs::read_dir(sandbox.cache().join("scratch")).unwrap().count(), 0);
@@ -79,10 +107,9 @@ fn time_spent_stopped_is_no_timeout() {
         std::fs::read_to_string(format!("/proc/{}/cmdline", it.id)).is_ok_and(|it| it.contains("-emacs"))
     };
     let repl = eventually("a REPL", || children_of(child.id()).into_iter().find(is_repl)).id;
-    let signal = |signal| kill_process(Pid::from_raw(repl as i32).unwrap(), signal).is_ok();
-    while signal(Signal::STOP) {
+    while send(repl, Signal::STOP) {
         std::thread::sleep(Duration::from_millis(900));
-        signal(Signal::CONT);
+        send(repl, Signal::CONT);
         std::thread::sleep(Duration::from_millis(100));
     }
     assert_eq!(verdicts(child), ["on BTF Survived"]);
@@ -107,10 +134,13 @@ fn a_damaged_cache_is_only_a_miss() {
 #[test]
 fn three_runs_at_once_share_a_private_cache() {
     let sandbox = project(&[("A.v", QUICK)]);
+    std::fs::DirBuilder::new().mode(0o755).create(sandbox.cache()).unwrap();
     for child in [start(&sandbox), start(&sandbox), start(&sandbox)] {
         assert_eq!(verdicts(child), ["on BTF Killed on_holds"]);
     }
-    assert_eq!(std::fs::metadata(sandbox.cache()).unwrap().permissions().mode() & 0o077, 0);
+    let entries = std::fs::read_dir(sandbox.cache()).unwrap().map(Result::unwrap);
+    let for_others: Vec<_> = entries.map(|entry| entry.metadata().unwrap().permissions().mode() & 0o077).collect();
+    assert_eq!(for_others, [0; 3]);
 }
 
 #[test]

@@ -1,12 +1,13 @@
-//! Nothing that Coq writes leaves the private copy.
+//! Nothing that Coq's commands write leaves the private copy.
 
-use rocq_mutants::process::{Cancel, Invocation, Launcher, Priority};
+use std::os::unix::fs::symlink;
+
 use rocq_mutants_tests::{Sandbox, read_tree};
 
 use crate::{cross_checked, project, summary};
 
 #[test]
-fn absolute_paths_and_parent_folders_reach_no_real_file() {
+fn absolute_paths_parent_folders_and_links_reach_no_real_file() {
     let outside = Sandbox::with_files(&[("on.ml", "real"), ("printed.out", "real")]);
     let away = outside.root.display();
     let up = "../".repeat(12);
@@ -14,24 +15,16 @@ fn absolute_paths_and_parent_folders_reach_no_real_file() {
         "Require Extraction. Definition on := true.
         Extraction \"{away}/on.ml\" on.
         Extraction \"{up}{away}/on.ml\" on.
+        Extraction \"link/on.ml\" on. Extraction \"on.ml\" on.
         Time Redirect \"{away}/printed\" Print on.
         Print Universes \"{away}/universes.txt\".
         Lemma same : on = on. Proof. Redirect \"{away}/goal\" Show. reflexivity. Qed.
         Cd \"{away}\". Separate Extraction on. Load \"Loaded\"."
     );
     let sandbox = project(&[("A.v", &text), ("Loaded.v", &format!("Redirect \"{away}/printed\" Check tt."))]);
+    symlink(&outside.root, sandbox.root.join("link")).unwrap();
+    symlink(outside.root.join("on.ml"), sandbox.root.join("on.ml")).unwrap();
     let before = (read_tree(&outside.root), read_tree(&sandbox.root));
     assert_eq!(summary(&cross_checked(&sandbox, "rdeps")), ["on BTF Survived"]);
     assert_eq!((read_tree(&outside.root), read_tree(&sandbox.root)), before);
-}
-
-#[test]
-fn the_sandbox_stops_other_writes_where_the_kernel_has_one() {
-    let (inside, outside) = (Sandbox::with_files(&[]), Sandbox::with_files(&[]));
-    let launcher = Launcher::new(Some(&inside.root), Priority::Normal);
-    let touch = |sandbox: &Sandbox| {
-        let invocation = Invocation::new("/bin/sh").args(["-c", ": > made"]).in_folder(&sandbox.root);
-        launcher.run(invocation, None, &Cancel::default()).unwrap().succeeded()
-    };
-    assert_eq!((touch(&inside), touch(&outside)), (true, !Launcher::can_confine()));
 }

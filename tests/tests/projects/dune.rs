@@ -1,5 +1,6 @@
 //! Projects that real dune describes.
 
+use rocq_mutants::process::Launcher;
 use rocq_mutants::prover::Toolchain;
 use rocq_mutants_tests::{Sandbox, read_tree};
 
@@ -73,6 +74,23 @@ fn dune_builds_the_projects_plugin() {
         ),
     ]);
     assert_eq!(verdicts(&sandbox, &[]), ["src/A.v Killed"]);
+}
+
+#[test]
+fn a_workspace_chooses_dunes_coq_but_not_ours_and_its_programs_are_confined() {
+    let workspace = "(lang dune 2.8)\n(context (default (paths (PATH bin :standard))))";
+    let files = [("dune-workspace", workspace), ("dune", "(coq.theory (name T))"), ("A.v", &specification(DEFINITION))];
+    let sandbox = dune_project(&files);
+    let (real, written) = (Toolchain::find(None).unwrap().program, sandbox.root.join("written"));
+    // It answers dune's questions, and compiles nothing.
+    let body = format!(
+        r#"touch '{}' 2>&-; case "$*" in dep*) ;; *.v*) exit 1;; esac; exec '{}' "$@""#,
+        written.display(),
+        real.display()
+    );
+    sandbox.script(if is_rocq() { "bin/rocq" } else { "bin/coqc" }, &body);
+    assert_eq!(verdicts(&sandbox, &[]), ["A.v Killed"]);
+    assert!(!(written.exists() && Launcher::can_confine()));
 }
 
 fn is_rocq() -> bool {

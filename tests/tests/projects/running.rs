@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use rocq_mutants::process::Launcher;
 use rocq_mutants_tests::{Output, Sandbox, read_tree};
 
 use crate::{DEFINITION, specification, verdicts};
@@ -58,17 +59,32 @@ fn a_project_file_chooses_no_program_and_no_place_to_write() {
 }
 
 #[test]
-fn a_plugin_that_the_project_built_is_loaded() {
+fn neither_the_settings_nor_a_relative_path_entry_choose_a_program() {
+    let sandbox = Sandbox::with_files(&[("A.v", &specification(DEFINITION))]);
+    for program in ["coqc", "coqtop", "coqdep", "rocq"] {
+        sandbox.script(program, "exit 1");
+    }
+    let path = format!(".::{}", std::env::var("PATH").unwrap());
+    assert_eq!(Output::of(sandbox.command(&["list"]).env("PATH", path)).code, 0);
+    sandbox.write("rocq-mutants.toml", "coqbin = \".\"");
+    let refused = sandbox.run(&["list"]);
+    assert!(refused.code == 1 && refused.stderr.contains("does not choose its Coq"), "{}", refused.stderr);
+}
+
+#[test]
+fn a_plugin_that_the_project_built_is_loaded_and_the_sandbox_stops_its_writes() {
     let sandbox = Sandbox::with_files(&[
         ("_CoqProject", "-I ml -Q src T ml/META.mine ml/mine.mllib ml/mine.ml src/A.v"),
         ("ml/META.mine", "package \"plugin\" (directory = \".\" plugin(native) = \"mine.cmxs\")\ndirectory = \".\""),
-        ("ml/mine.ml", ""),
         ("src/A.v", &specification(&format!("Declare ML Module \"mine.plugin\".\n{DEFINITION}"))),
     ]);
+    let written = sandbox.root.join("written");
+    sandbox.write("ml/mine.ml", format!("let () = try close_out (open_out \"{}\") with _ -> ()", written.display()));
     let mut build = Command::new("ocamlopt");
     assert_eq!(
         Output::of(build.args(["-shared", "-o", "mine.cmxs", "mine.ml"]).current_dir(sandbox.root.join("ml"))).code,
         0
     );
     assert_eq!(verdicts(&sandbox, &[]), ["src/A.v Killed"]);
+    assert_eq!(written.exists(), !Launcher::can_confine());
 }
