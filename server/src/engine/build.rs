@@ -89,6 +89,7 @@ impl Job<'_> {
 
     fn adopt(&self, file: usize, built: Built) {
         if let Ok(build) = &built {
+            self.cut_off_users(file, build);
             let replaced =
                 self.engine.memory.lock().builds.insert(self.workspace.files[file].path.clone(), build.clone());
             if let Some(old) = replaced.filter(|old| old.library != build.library) {
@@ -102,7 +103,8 @@ impl Job<'_> {
 /// Its requirements have been built, or found to be blocked.
 pub(super) fn build(round: &Round, file: usize) -> Result<()> {
     let job = round.job;
-    let blocked = job.workspace.order.requires[file].iter().find_map(|&other| job.builds[other].get()?.as_ref().err());
+    let mut loaded = job.workspace.order.requires[file].iter().chain([&file]);
+    let blocked = loaded.find_map(|&it| job.builds[it].get()?.as_ref().err());
     if let Some(cause) = blocked {
         job.adopt(file, Err(cause.clone()));
     } else if !job.recall_build(file) {

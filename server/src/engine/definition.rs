@@ -77,13 +77,14 @@ impl Definition<'_> {
         let is_postponed = is_open(self) && !self.all_built;
         if is_open(self) && self.all_built && needs.is_empty() {
             let mut whole = round.impact(self.unit.file, self.item);
+            let is_whole = !whole.targets.iter().any(|target| job.is_cut_off(target.item.file()));
             whole.exclude(|file| job.is_blocked(file));
             needs = round.unknown_files(self.unit.file, &whole);
             if needs.is_empty() {
                 if whole.targets.len() > in_file.targets.len() && self.checked() > 0 {
                     self.publish(not_counted, None);
                 }
-                needs = self.advance(worker, &mut trials, &whole, true)?;
+                needs = self.advance(worker, &mut trials, &whole, is_whole)?;
                 if self.mutants.iter().any(|(_, mutant)| mutant.verdict.is_live()) {
                     not_counted = whole.unproved.len();
                 }
@@ -117,6 +118,7 @@ impl Definition<'_> {
                 }
             };
             let Some(mut record) = self.records.remove(edit).or_else(stored) else { continue };
+            record.fate.take_if(|fate| fate.is_in_blocked_file(round));
             let has_passed = |record: &Record| {
                 !record.has_drifted() && impact.targets.iter().all(|target| record.has_passed(round, target.item))
             };

@@ -32,6 +32,8 @@ pub(super) struct Job<'a> {
     pub workspace: Workspace,
     /// Set once a file is built, found in the cache, or known to be blocked.
     pub builds: Vec<OnceLock<Built>>,
+    /// The files that name a statement which Coq rejects in an earlier one.
+    pub cut_off: Mutex<BTreeSet<usize>>,
     pub ledger: Ledger,
     pub workers: usize,
     outcomes: Mutex<BTreeMap<usize, BTreeMap<usize, DefinitionOutcome>>>,
@@ -64,6 +66,7 @@ impl<'a> Job<'a> {
             prover,
             builds: workspace.files.iter().map(|_| OnceLock::new()).collect(),
             workspace,
+            cut_off: Mutex::default(),
             ledger: Ledger::default(),
             workers: wanted.min((settings.memory / MEGABYTES_PER_PROCESS) as usize).max(1),
             outcomes: Mutex::default(),
@@ -79,6 +82,10 @@ impl<'a> Job<'a> {
             (Audience::Editor, Some((&urgent, rest))) => {
                 if self.builds[urgent].get().is_none() {
                     schedule::run(&Round::new(&self, Scope::Edited), &[urgent], &[])?;
+                }
+                // Builds go before checks, so those of later files get a round of their own.
+                if selection::to_build(&self, &[urgent]) != [urgent] {
+                    schedule::run(&Round::new(&self, Scope::All), &[urgent], &[urgent])?;
                 }
                 self.settle(&[urgent])?;
                 self.settle(rest)?;

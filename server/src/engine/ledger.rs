@@ -121,12 +121,13 @@ impl Record {
         let mut passed: Vec<Digest> = passed.chain(self.passed_before.iter().copied().filter(|_| !is_whole)).collect();
         passed.sort_unstable();
         passed.dedup();
-        let stored = Stored {
-            passed,
-            fate: self.fate.clone().and_then(|fate| fate_stamp(round, &fate).map(|stamp| (fate, stamp))),
-        };
         let (cache, key) = (&round.job.engine.cache, record_key(unit, item, edit));
-        if cache.get(key).as_ref() != Some(&stored) {
+        let known: Option<Stored> = cache.get(key);
+        // It counts again if the edit that outdated it is undone.
+        let outdated = || known.as_ref().filter(|_| !is_whole || !self.is_checked)?.fate.clone();
+        let fate = self.fate.clone().and_then(|fate| fate_stamp(round, &fate).map(|stamp| (fate, stamp)));
+        let stored = Stored { passed, fate: fate.or_else(outdated) };
+        if known.as_ref() != Some(&stored) {
             cache.put(key, &stored);
         }
     }
@@ -178,6 +179,11 @@ impl Fate {
             }
             (Self::Lost(message) | Self::Failed { message, .. }, _) => Verdict::Error(message.clone()),
         }
+    }
+
+    pub fn is_in_blocked_file(&self, round: &Round) -> bool {
+        let Self::Failed { path, .. } = self else { return false };
+        round.job.workspace.index_of(path).is_some_and(|file| round.job.is_blocked(file))
     }
 
     /// The item that failed, if the project still has it.

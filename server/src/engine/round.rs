@@ -58,9 +58,13 @@ impl<'a> Round<'a> {
         impact
     }
 
-    /// The later files that a survivor can reach, and of which no build has told enough.
+    /// The files that a survivor can reach, and of which no build has told enough.
     pub fn unknown_files(&self, mutated: usize, impact: &Impact) -> Vec<usize> {
-        let job = self.job;
+        let (job, own) = (self.job, self.unit(mutated));
+        // Only its own build tells what is still rejected, and so which later files can be loaded.
+        if job.build_of(mutated).is_none() && (0..own.nodes.len()).any(|item| own.health(item) == Health::Rejected) {
+            return vec![mutated];
+        }
         let is_unknown = |item: &ItemRef| {
             let (unit, index) = self.units(*item);
             let is_doubtful =
@@ -101,17 +105,19 @@ impl<'a> Round<'a> {
 
     /// The file's latest build, if an editor may use its facts for the text as it is now.
     pub fn last_build(&self, file: usize) -> Option<(Arc<Build>, Arc<Vec<Digest>>)> {
-        let engine = Some(self.job.engine).filter(|engine| engine.audience == Audience::Editor)?;
+        let engine =
+            Some(self.job.engine).filter(|it| it.audience == Audience::Editor && !self.job.is_cut_off(file))?;
         let (key, _, checks): Latest = engine.cache.get(self.latest_key(file))?;
         let known =
             engine.memory.lock().builds.get(&self.job.workspace.files[file].path).filter(|it| it.key == key).cloned();
         Some((known.or_else(|| engine.cache.get(key).map(Arc::new))?, checks))
     }
 
-    /// Whether its own text has changed since it was last built.
-    pub fn is_edited(&self, file: usize) -> bool {
+    /// Whether it may block itself or later files: its text has changed since its last build, or it did so then.
+    pub fn may_block(&self, file: usize) -> bool {
         let latest: Option<Latest> = self.job.engine.cache.get(self.latest_key(file));
         latest.is_some_and(|(_, text, _)| text != self.job.workspace.files[file].text)
+            || self.last_build(file).is_some_and(|(build, _)| !self.job.users_of_rejected(file, &build).is_empty())
     }
 
     fn keyed_unit(&self, file: usize) -> &(Digest, Arc<Unit>) {

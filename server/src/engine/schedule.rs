@@ -127,7 +127,7 @@ fn perform(worker: &mut Worker, task: &Task, all_built: bool) -> Result<Performe
         Task::Open(file) => {
             round.job.announce(file);
             let is_loadable = match round.scope {
-                Scope::Edited => round.job.imports_key(file).is_some(),
+                Scope::Edited => round.job.imports_key(file).is_some() && !round.job.is_blocked(file),
                 Scope::All => round.job.build_of(file).is_some(),
             };
             Performed::Listed(if is_loadable { selection::definitions(round, file) } else { Vec::new() })

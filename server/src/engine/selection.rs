@@ -44,11 +44,11 @@ pub(super) fn to_build(job: &Job, files: &[usize]) -> Vec<usize> {
     match job.request.mode {
         Mode::List => files.to_vec(),
         Mode::Fast if !is_whole && job.request.since.is_none() => {
-            // A later file that was edited may no longer load, and then its kills do not count.
+            // The kills of a later file that no longer loads do not count.
             let later = files.iter().flat_map(|&file| &job.workspace.order.descendants[file]).collect::<BTreeSet<_>>();
             let round = Round::new(job, Scope::All);
             let is_doubtful = |&&file: &&usize| {
-                job.engine.audience == Audience::Editor && job.builds[file].get().is_none() && round.is_edited(file)
+                job.engine.audience == Audience::Editor && job.builds[file].get().is_none() && round.may_block(file)
             };
             files.iter().chain(later.into_iter().filter(is_doubtful)).copied().collect()
         }
