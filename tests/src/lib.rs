@@ -3,6 +3,7 @@
 pub mod boundaries;
 pub mod debian_library;
 pub mod generated;
+pub mod harmless_edit;
 pub mod lsp_client;
 pub mod plain_build;
 pub mod processes;

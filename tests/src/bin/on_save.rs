@@ -6,8 +6,8 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use rocq_mutants::syntax::{Sentence, Span, Word, split, words};
 use rocq_mutants_tests::debian_library::DebianLibrary;
+use rocq_mutants_tests::harmless_edit::harmless_edit;
 use rocq_mutants_tests::lsp_client::{LspClient, STATUS};
 use rocq_mutants_tests::{Output, Sandbox};
 use serde_json::{Value, json};
@@ -21,7 +21,6 @@ const FILES: [(DebianLibrary, &str); 4] = [
 ];
 /// The largest median and 90th percentile of the wait, as shares of one `coqc`, that pass.
 const TARGETS: [f64; 2] = [0.2, 1.0];
-const TYPE_DECLARATIONS: [&str; 6] = ["Inductive", "CoInductive", "Variant", "Record", "Structure", "Class"];
 const PROBE_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(Parser)]
@@ -80,10 +79,7 @@ fn main() {
         subjects.iter().flat_map(|file| file.definitions.iter().map(|one| (file.path, one))).collect();
     assert!(!drawn.is_empty(), "there is no definition to edit");
     println!("Drawing {} of {} definitions with seed {}.", options.definitions, drawn.len(), options.seed);
-    println!(
-        "Each gets parentheses around its body or a term, {} s after the last verdict on the one before.",
-        options.pause
-    );
+    println!("Each gets an edit that keeps its meaning, {} s after the last verdict on the one before.", options.pause);
     fastrand::Rng::with_seed(options.seed).shuffle(&mut drawn);
     drawn.truncate(options.definitions);
 
@@ -135,13 +131,14 @@ impl Subject {
         println!("\n{}: one coqc takes {coqc:.2} s", self.path);
         succeed(Command::new("cp").arg("-a").arg(cache).arg(self.project.cache()));
         let mut client = self.open(&self.project.cache());
-        let mut bodies: Vec<_> = definitions.iter().map(|one| term_to_edit(&mut client, self.path, one)).collect();
+        let mut places: Vec<_> =
+            definitions.iter().map(|one| client.span(self.path, &one["nameRange"]).start).collect();
         for (index, definition) in definitions.iter().enumerate() {
             client.listen_for(pause);
-            let body = bodies[index].clone();
-            client.replace(self.path, body.clone(), &format!("({})", &client.buffer(self.path)[body.clone()]));
-            for later in bodies.iter_mut().filter(|other| other.start > body.start) {
-                *later = later.start + 2..later.end + 2;
+            let (span, edited) = harmless_edit(client.buffer(self.path), places[index]);
+            client.replace(self.path, span.clone(), &edited);
+            for later in places.iter_mut().filter(|place| **place >= span.end) {
+                *later = *later + edited.len() - span.len();
             }
             let seconds = match self.save_and_wait(&mut client, definition, &mut measured.request_milliseconds) {
                 Ok(seconds) => seconds,
@@ -211,34 +208,6 @@ impl Subject {
         succeed(Command::new("coqc").args(["-q", binding, ".", logical_name]).arg(file).current_dir(theories));
         started.elapsed().as_secs_f64()
     }
-}
-
-/// The body, or in a type or an instance with fields, which have none, the first mutated term.
-fn term_to_edit(client: &mut LspClient, path: &str, definition: &Value) -> Span {
-    let (file, name) = (client.buffer(path).to_owned(), client.span(path, &definition["nameRange"]));
-    let sentences = split(file.as_bytes(), &mut Vec::new()).sentences;
-    let sentence = sentences.iter().find(|one| one.span.contains(&name.start)).expect("a sentence");
-    body_of(sentence).map(|body| sentence.locate(file.as_bytes(), body)).unwrap_or_else(|| {
-        let offsets = (name.end..sentence.span.end).filter(|&offset| file.is_char_boundary(offset));
-        let hover = offsets.map(|offset| client.hover_at(path, offset)).find(|hover| !hover.is_null());
-        client.span(path, &hover.expect("a mutated term")["range"])
-    })
-}
-
-/// What follows the `:=`, up to the end of the sentence or its next clause.
-fn body_of(sentence: &Sentence) -> Option<Span> {
-    if words(&sentence.text).any(|word| TYPE_DECLARATIONS.contains(&word.as_str())) {
-        return None;
-    }
-    let mut rest = words(&sentence.text).skip_while(|word| !(word.depth == 0 && word.is(":="))).skip(1).peekable();
-    if rest.peek()?.is("Eval") {
-        rest.find(|word| word.is("in"));
-    }
-    let ends_it = |word: &Word| word.depth == 0 && (word.is("with") || word.is("where"));
-    let body: Vec<Word> = rest.take_while(|word| !ends_it(word)).collect();
-    let first = body.first().filter(|first| !first.is("{"))?;
-    let end = body.last()?.span.end.min(sentence.text.strip_suffix(b".").map_or(usize::MAX, <[u8]>::len));
-    Some(first.span.start..end)
 }
 
 fn latest_results(client: &LspClient) -> Vec<Value> {
