@@ -40,6 +40,13 @@ pub fn children_of(parent: u32) -> Vec<Process> {
     processes.filter(|process| process.parent == parent).collect()
 }
 
+/// With those that have ended and were not collected.
+pub fn count_children(parent: u32) -> usize {
+    let threads = fs::read_dir(format!("/proc/{parent}/task")).expect("a living process").flatten();
+    let lists = threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok());
+    lists.map(|list| list.split_whitespace().count()).sum()
+}
+
 /// A number from `/proc/ID/status`, such as `Threads`, or `VmRSS` in kilobytes.
 pub fn status_figure(id: u32, key: &str) -> u64 {
     let status = fs::read_to_string(format!("/proc/{id}/status")).expect("a living process");

@@ -1,10 +1,11 @@
 //! A user who edits a small project at random, and the check that the server has kept up with them.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::time::Duration;
 
 use fastrand::Rng;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::Sandbox;
 use crate::lsp_client::LspClient;
@@ -23,7 +24,6 @@ const FILES: [&[&[&str]]; 3] = [
             "Lemma at_zero : is_zero 0 = true.\nProof. reflexivity. Qed.",
             "Lemma at_zero : is_zero 0 = is_zero 0.\nProof. reflexivity. Qed.",
             "Lemma at_zero : is_zero 0 = true.\nProof. Admitted.",
-            "Lemma at_zero : is_zero 0 = true.\nProof. assumption. Qed.",
             "",
         ],
         &[
@@ -31,7 +31,7 @@ const FILES: [&[&[&str]]; 3] = [
             "(* mutants: skip on purpose *)\nDefinition both (a b : bool) := if a then b else false.",
             "Definition both (a b : bool) := if b then a else false.",
         ],
-        &["", "", "", "Definition unfinished := ."],
+        &[""],
     ],
     &[
         &["Require Import Demo.Base.", "Require Export Demo.Base."],
@@ -41,7 +41,7 @@ const FILES: [&[&[&str]]; 3] = [
         ],
         &["", "Lemma at_one : is_zero 1 = false.\nProof. reflexivity. Qed."],
         &["", "Lemma both_left b : both false b = false.\nProof. now destruct b. Qed."],
-        &["", "", "", "Require Import Demo.Missing."],
+        &[""],
     ],
     &[
         &["Require Import Demo.Base Demo.Middle."],
@@ -54,26 +54,43 @@ const FILES: [&[&[&str]]; 3] = [
         &["", "Lemma flag_is_set : flag = true.\nProof. reflexivity. Qed."],
     ],
 ];
-/// No file requires the last one, so it can be renamed and deleted.
-const LAST_FILE_NAMES: [Option<&str>; 3] = [Some("Top.v"), Some("Last.v"), None];
+/// What Coq rejects, with the file and the slot that it goes in. The file's next edit takes it out.
+const MISTAKES: [(usize, usize, &str); 8] = [
+    (0, 1, "Definition is_zero (n : nat) : bool := match n with O => true end."),
+    (0, 2, "Lemma at_zero : is_zero 0 = true.\nProof. assumption. Qed."),
+    (0, 2, "Lemma at_zero : is_zero 0 = true.\nProof. simpl."),
+    (0, 4, "Definition unfinished := ."),
+    (1, 1, "Definition is_positive n := if is_zero n then 0 else true."),
+    (1, 4, "Require Import Demo.Missing."),
+    (1, 4, "(* A comment that never ends."),
+    (2, 2, "Definition flag := both true true true."),
+];
+/// A file's usual name, and the one that it is renamed to. The last file cannot do without the middle one.
+const NAMES: [[&str; 2]; 3] = [["Base.v"; 2], ["Middle.v", "Moved.v"], ["Top.v", "Last.v"]];
+const MALFORMED: [&[u8]; 4] = [b"{\"jsonrpc\": ", b"", b"\xff\xfe", b"[1, 2]"];
 const SETTINGS: [&str; 3] = ["", "operators = \"BFT,BTF\"", "warnings_per_definition = 1"];
+pub const EVENTS: [&str; 7] =
+    ["saves", "broken states", "renames", "deletions", "cancellations", "malformed messages", "changes on disk"];
 
 pub struct RandomEditor {
     pub client: LspClient,
-    pub saves: usize,
-    project: Sandbox,
+    pub project: Sandbox,
+    /// How often each of [`EVENTS`] has happened.
+    pub tally: BTreeMap<&'static str, usize>,
     random: Rng,
     names: [Option<&'static str>; 3],
-    variants: [Vec<usize>; 3],
+    slots: [Vec<&'static str>; 3],
 }
 
 impl RandomEditor {
     pub fn new(seed: u64) -> Self {
         let project = Sandbox::with_files(&[]);
-        let client = LspClient::start(&project);
-        let (names, variants) =
-            ([Some("Base.v"), Some("Middle.v"), Some("Top.v")], FILES.map(|file| vec![0; file.len()]));
-        let mut editor = Self { client, saves: 0, project, random: Rng::with_seed(seed), names, variants };
+        let client =
+            LspClient::start_with(&project, json!({ "capabilities": { "window": { "workDoneProgress": true } } }));
+        let names = NAMES.map(|[usual, _]| Some(usual));
+        let slots = FILES.map(|file| file.iter().map(|variants| variants[0]).collect());
+        let tally = EVENTS.map(|event| (event, 0)).into();
+        let mut editor = Self { client, project, tally, random: Rng::with_seed(seed), names, slots };
         (0..FILES.len()).for_each(|file| editor.write(file));
         editor.write_project_file();
         editor.client.open("Base.v");
@@ -83,28 +100,27 @@ impl RandomEditor {
     pub fn step(&mut self) {
         let file = self.random.usize(..FILES.len());
         match (self.random.u32(..20), self.names[file]) {
-            (0, _) => self.rename_or_delete_the_last_file(),
+            (_, None) => self.move_to(file, Some(NAMES[file][0])),
+            (0, Some(_)) if file > 0 && self.random.bool() => self.move_to(file, None),
+            (0, Some(name)) if file > 0 => self.move_to(file, NAMES[file].into_iter().find(|other| *other != name)),
+            (_, Some(name)) if name != NAMES[file][0] && file == 1 => self.move_to(file, Some(NAMES[file][0])),
             (1, _) => self.project.write("rocq-mutants.toml", SETTINGS[self.random.usize(..SETTINGS.len())]),
-            (2, _) => self.client.execute("cancel", Value::Null),
-            (3, _) => {
-                self.client.send_body(b"{\"jsonrpc\": ");
-                self.client.response_to(&Value::Null);
-            }
+            (2, _) => self.cancel(),
+            (3, _) => self.talk_nonsense(),
             (4, Some(name)) if file > 0 && self.client.is_open(name) => {
                 self.save(name);
                 self.client.close(name);
             }
             (5..=8, Some(name)) if !self.client.is_open(name) => self.client.open(name),
             (_, Some(name)) => self.edit(file, name),
-            (_, None) => self.rename_or_delete_the_last_file(),
         }
+        self.client.heard.clear();
         // The next step may meet the analysis at its start, in its middle or after its end.
         match self.random.u32(..4) {
             0 => {}
             1 => drop(self.client.settle()),
             _ => self.client.listen_for(Duration::from_millis(self.random.u64(..500))),
         }
-        self.client.heard.clear();
     }
 
     /// Saves all, and compares with a server that has a copy of the project and an empty cache.
@@ -134,33 +150,70 @@ impl RandomEditor {
 
     /// A file that is not open changes on disk, as in a branch switch.
     fn edit(&mut self, file: usize, name: &str) {
-        let slot = self.random.usize(..FILES[file].len());
-        let (start, old_length) =
-            (self.slots(file).take(slot).map(|text| text.len() + 1).sum(), self.slot(file, slot).len());
-        self.variants[file][slot] = self.random.usize(..FILES[file][slot].len());
+        let mistakes = MISTAKES.into_iter().filter(|(home, ..)| *home == file);
+        let mistakes = Vec::from_iter(mistakes.map(|(_, slot, text)| (slot, text)));
+        let made = mistakes.iter().find(|(slot, text)| self.slots[file][*slot] == *text);
+        let (slot, text) = if made.is_none() && self.random.u32(..5) == 0 {
+            self.count("broken states");
+            mistakes[self.random.usize(..mistakes.len())]
+        } else {
+            let slot = made.map_or_else(|| self.random.usize(..FILES[file].len()), |(slot, _)| *slot);
+            (slot, FILES[file][slot][self.random.usize(..FILES[file][slot].len())])
+        };
+        let start: usize = self.slots[file][..slot].iter().map(|text| text.len() + 1).sum();
+        let old = std::mem::replace(&mut self.slots[file][slot], text);
         if !self.client.is_open(name) {
+            self.count("changes on disk");
             return self.write(file);
         }
-        self.client.replace(name, start..start + old_length, self.slot(file, slot));
+        self.client.replace(name, start..start + old.len(), text);
         if self.random.u32(..5) > 0 {
             self.save(name);
         }
     }
 
-    fn rename_or_delete_the_last_file(&mut self) {
-        let last = FILES.len() - 1;
-        if let Some(name) = self.names[last] {
-            self.client.close(name);
-            fs::remove_file(self.project.root.join(name)).expect("the file is there");
-        }
-        self.names[last] = LAST_FILE_NAMES[self.random.usize(..LAST_FILE_NAMES.len())];
-        self.write(last);
+    /// Renames, deletes or restores a file. The editor learns of it last.
+    fn move_to(&mut self, file: usize, name: Option<&'static str>) {
+        let former = std::mem::replace(&mut self.names[file], name);
+        former.inspect(|former| fs::remove_file(self.project.root.join(former)).expect("the file is there"));
+        self.write(file);
         self.write_project_file();
+        let Some(former) = former else { return };
+        self.count(if name.is_some() { "renames" } else { "deletions" });
+        if self.client.is_open(former) {
+            self.client.listen_for(Duration::from_millis(self.random.u64(..400)));
+            self.client.close(former);
+            name.inspect(|name| self.client.open(name));
+        }
+    }
+
+    /// In the middle of a run: by its progress indicator if that shows in time, and else by the command.
+    fn cancel(&mut self) {
+        self.count("cancellations");
+        self.client.heard.clear();
+        self.edit(0, NAMES[0][0]);
+        self.client.listen_for(Duration::from_millis(self.random.u64(..700)));
+        match self.client.heard_of("window/workDoneProgress/create").pop().cloned() {
+            Some(params) => self.client.notify("window/workDoneProgress/cancel", params),
+            None => self.client.execute("cancel", Value::Null),
+        }
+    }
+
+    fn talk_nonsense(&mut self) {
+        self.count("malformed messages");
+        self.client.send_body(MALFORMED[self.random.usize(..MALFORMED.len())]);
+        assert!(self.client.response_to(&Value::Null)["error"].is_object());
+        self.client.notify("textDocument/didChange", json!({ "textDocument": 3 }));
+        self.client.notify("$/cancelRequest", json!({ "id": "unknown" }));
     }
 
     fn save(&mut self, name: &str) {
         self.client.save(name);
-        self.saves += 1;
+        self.count("saves");
+    }
+
+    fn count(&mut self, event: &str) {
+        *self.tally.get_mut(event).expect("one of the events") += 1;
     }
 
     fn write(&self, file: usize) {
@@ -177,14 +230,6 @@ impl RandomEditor {
     }
 
     fn text(&self, file: usize) -> String {
-        self.slots(file).flat_map(|text| [text, "\n"]).collect()
-    }
-
-    fn slots(&self, file: usize) -> impl Iterator<Item = &'static str> {
-        (0..FILES[file].len()).map(move |slot| self.slot(file, slot))
-    }
-
-    fn slot(&self, file: usize, slot: usize) -> &'static str {
-        FILES[file][slot][self.variants[file][slot]]
+        self.slots[file].join("\n") + "\n"
     }
 }
