@@ -7,8 +7,8 @@ use tower_lsp_server::ls_types::{
 };
 
 use super::capabilities::Editor;
-use super::commands::{Target, Verb};
 use super::example;
+use super::verb::{Target, Verb};
 use super::view::{DefinitionView, FileView};
 use crate::engine::{MutantOutcome, Verdict};
 use crate::report::wording;
@@ -23,11 +23,12 @@ pub struct Action {
 pub fn at(file: &FileView, params: &CodeActionParams, editor: &Editor) -> Option<CodeActionResponse> {
     let asked = params.range;
     let on_its_lines = |range: Range| range.start.line <= asked.end.line && asked.start.line <= range.end.line;
-    let definition = file.definitions().find(|definition| on_its_lines(definition.range(&definition.outcome.span)))?;
+    let cursor = file.text.offset(asked.start);
+    let nearby = file.definitions().filter(|definition| on_its_lines(definition.range(&definition.outcome.span)));
+    let definition = nearby.min_by_key(|definition| !definition.place(&definition.outcome.span).contains(&cursor))?;
     let mut mutants = definition.mutants();
     mutants.retain(|mutant| on_its_lines(definition.name_range()) || on_its_lines(definition.range(&mutant.span)));
     // The innermost term under the cursor comes first.
-    let cursor = file.text.offset(asked.start);
     mutants.sort_by_key(
         |mutant| if definition.place(&mutant.span).contains(&cursor) { mutant.span.len() } else { usize::MAX },
     );

@@ -3,15 +3,16 @@
 use rustix::process::{Pid, test_kill_process};
 use tower_lsp_server::ls_types::*;
 
-use super::commands::Verb;
 use super::extensions::NAME;
 use super::text::Encoding;
+use super::verb::Verb;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Editor {
     pub encoding: Encoding,
-    pub reads_markdown: bool,
+    pub prefers_markdown: bool,
     pub takes_code_actions: bool,
+    pub applies_edits: bool,
     pub takes_versioned_edits: bool,
     pub refreshes_lenses: bool,
     pub shows_progress: bool,
@@ -44,8 +45,9 @@ impl Editor {
         let additions: Additions = serde_json::from_value(at("/experimental/rocqMutants").clone()).unwrap_or_default();
         Self {
             encoding: names("/general/positionEncodings").find_map(Encoding::named).unwrap_or_default(),
-            reads_markdown: names("/textDocument/hover/contentFormat").any(|format| format == "markdown"),
+            prefers_markdown: names("/textDocument/hover/contentFormat").next() == Some("markdown"),
             takes_code_actions: at("/textDocument/codeAction/codeActionLiteralSupport").is_object(),
+            applies_edits: at("/workspace/applyEdit") == true,
             takes_versioned_edits: at("/workspace/workspaceEdit/documentChanges") == true,
             refreshes_lenses: at("/workspace/codeLens/refreshSupport") == true,
             shows_progress: at("/window/workDoneProgress") == true,

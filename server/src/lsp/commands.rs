@@ -1,96 +1,18 @@
-//! The commands behind lenses and code actions. Each answers at once; a dialogue with the user follows by itself.
+//! Carries out commands. Each answers at once; a dialogue with the user follows by itself.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
 use tower_lsp_server::jsonrpc::{Error, Result};
-use tower_lsp_server::ls_types::{Command, ExecuteCommandParams, MessageActionItem, MessageType, Uri};
+use tower_lsp_server::ls_types::{Command, ExecuteCommandParams, MessageActionItem, MessageType};
 
-use super::documents::path_of;
-use super::extensions::NAME;
 use super::session::Kept;
 use super::state::State;
+use super::verb::{Target, Verb};
 use super::view::DefinitionView;
 use super::{actions, example, summary};
 use crate::engine::MutantOutcome;
 use crate::project::Project;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verb {
-    ChooseAction,
-    ShowMutant,
-    GoToKiller,
-    AddExample,
-    Skip,
-    TestKills,
-    CheckAgain,
-    AnalyseFile,
-    AnalyseProject,
-    Cancel,
-}
-
-/// A command's one argument.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Target {
-    pub uri: Option<Uri>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub definition: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub mutant: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub reason: Option<String>,
-}
-
-impl Verb {
-    pub const ALL: [Self; 10] = [
-        Self::ChooseAction,
-        Self::ShowMutant,
-        Self::GoToKiller,
-        Self::AddExample,
-        Self::Skip,
-        Self::TestKills,
-        Self::CheckAgain,
-        Self::AnalyseFile,
-        Self::AnalyseProject,
-        Self::Cancel,
-    ];
-
-    /// Such as `rocq-mutants.showMutant`.
-    pub fn command(self) -> String {
-        let mut verb = format!("{self:?}");
-        verb[..1].make_ascii_lowercase();
-        format!("{NAME}.{verb}")
-    }
-
-    pub fn on(self, target: Target, title: String) -> Command {
-        Command::new(title, self.command(), Some(vec![serde_json::json!(target)]))
-    }
-}
-
-impl Target {
-    pub fn definition(definition: &DefinitionView) -> Self {
-        Self {
-            uri: Some(definition.file.uri.clone()),
-            definition: Some(definition.outcome.name.clone()),
-            ..Self::default()
-        }
-    }
-
-    pub fn mutant(definition: &DefinitionView, mutant: &MutantOutcome) -> Self {
-        Self { mutant: Some(mutant.id.clone()), ..Self::definition(definition) }
-    }
-
-    /// The root of the file's project, and the file relative to it.
-    fn file(&self) -> Result<(PathBuf, PathBuf)> {
-        let locate = |uri| {
-            let path = path_of(uri)?;
-            let root = Project::root_of(&path).ok()?;
-            Some((root.clone(), path.strip_prefix(root).ok()?.to_owned()))
-        };
-        self.uri.as_ref().and_then(locate).ok_or_else(|| Error::invalid_params("`uri` must name a file on disk"))
-    }
-}
 
 impl State {
     pub fn execute(&mut self, params: ExecuteCommandParams) -> Result<()> {
@@ -105,12 +27,11 @@ impl State {
             Verb::GoToKiller => {
                 self.with_mutant(&target, |definition, mutant| self.go_to_killer(definition, mutant))??
             }
-            Verb::AddExample => {
-                let edit = self.with_mutant(&target, |definition, mutant| {
-                    example::insertion(definition, mutant).map(|edit| self.in_file(definition, edit))
-                })?;
-                self.apply(edit.ok_or_else(outdated)?)
-            }
+            Verb::AddExample => self.with_mutant(&target, |definition, mutant| {
+                example::insertion(definition, mutant)
+                    .map(|edit| self.insert(definition.file, edit))
+                    .ok_or_else(outdated)
+            })??,
             Verb::Skip => self.skip(target)?,
             Verb::TestKills => self.test_kills(&target)?,
             Verb::CheckAgain => self.check_again(&target)?,
@@ -125,10 +46,18 @@ impl State {
         let file = target.uri.as_ref().and_then(|uri| self.view_of(uri)).ok_or_else(outdated)?;
         let is_meant = |definition: &DefinitionView| match &target.mutant {
             Some(id) => definition.mutant(id).is_some(),
-            None => target.definition.as_ref() == Some(&definition.outcome.name),
+            None => {
+                target.definition.as_ref() == Some(&definition.outcome.name)
+                    && target.namesakes.is_none_or(|count| count == definition.namesakes())
+            }
         };
         let definition = file.definitions().find(is_meant).ok_or_else(outdated)?;
         Ok(act(&definition))
+    }
+
+    /// For an error that arises after the command was answered.
+    pub fn complain(&self, error: &Error) {
+        self.show_message(MessageType::WARNING, error.message.to_string());
     }
 
     fn with_mutant<T>(&self, target: &Target, act: impl FnOnce(&DefinitionView, &MutantOutcome) -> T) -> Result<T> {
@@ -153,11 +82,6 @@ impl State {
         });
     }
 
-    /// For an error that arises after the command was answered.
-    pub fn complain(&self, error: &Error) {
-        self.show_message(MessageType::WARNING, error.message.to_string());
-    }
-
     /// Without a definition, every one of the file.
     fn check_again(&mut self, target: &Target) -> Result<()> {
         let (root, path) = target.file()?;
@@ -166,8 +90,7 @@ impl State {
         let names = definitions.iter().map(|definition| definition.name.clone());
         let names = names.filter(|name| target.definition.as_ref().is_none_or(|meant| meant == name));
         session.check_again.extend(names.map(|name| (path.clone(), name)));
-        self.put_first(&root.join(path));
-        self.analyse(&root);
+        self.analyse_from(&root, &root.join(path));
         Ok(())
     }
 
@@ -175,8 +98,7 @@ impl State {
         let (root, path) = target.file()?;
         let name = self.with_definition(target, |definition| definition.outcome.name.clone())?;
         self.session(&root).questioned.push((path.clone(), name));
-        self.put_first(&root.join(path));
-        self.analyse(&root);
+        self.analyse_from(&root, &root.join(path));
         Ok(())
     }
 
@@ -185,11 +107,10 @@ impl State {
         if path.extension().is_none_or(|ending| ending != "v") {
             return Err(Error::invalid_params(format!("{} is not a Coq file", path.display())));
         }
-        self.put_first(&root.join(&path));
         if let Kept::Files(files) = &mut self.session(&root).kept {
-            files.insert(path);
+            files.insert(path.clone());
         }
-        self.analyse(&root);
+        self.analyse_from(&root, &root.join(path));
         Ok(())
     }
 

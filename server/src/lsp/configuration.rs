@@ -1,6 +1,7 @@
 //! The settings that come from the editor.
 
 use std::path::{Path, PathBuf};
+use std::pin::pin;
 use std::time::Duration;
 
 use serde_json::{Map, Value};
@@ -10,13 +11,13 @@ use tower_lsp_server::ls_types::{ConfigurationItem, Registration};
 use super::extensions::NAME;
 use super::state::State;
 
-pub type Keys = Map<String, Value>;
+type Keys = Map<String, Value>;
 
 const COQBIN: &str = "coqbin";
 const RELEASE_AFTER: &str = "release_after";
 const DEFAULT_RELEASE_AFTER: Duration = Duration::from_secs(300);
-/// An editor that never answers must not hold up the analysis.
-const ANSWER_TIMEOUT: Duration = Duration::from_secs(5);
+/// After this long the analysis starts without the editor's answer, which still counts when it comes.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 pub struct Configuration {
     /// Never taken from the configuration section, which a project's own files can fill in some editors.
@@ -43,7 +44,7 @@ impl Configuration {
     }
 
     /// What overrides `rocq-mutants.toml`, given the editor's answer for that project.
-    pub fn overrides(&self, pulled: &Keys) -> Value {
+    fn overrides(&self, pulled: &Keys) -> Value {
         Value::Object([&self.initial, &self.pushed, pulled].into_iter().flat_map(Keys::clone).collect())
     }
 }
@@ -73,10 +74,24 @@ impl State {
         let item = ConfigurationItem { scope_uri: self.uri_of(root), section: Some(NAME.into()) };
         let (client, handle, root) = (self.client.clone(), self.handle.clone(), root.to_owned());
         tokio::spawn(async move {
-            let answers = tokio::time::timeout(ANSWER_TIMEOUT, client.configuration(vec![item])).await;
-            let answer = answers.ok().and_then(Result::ok).and_then(|mut answers| answers.pop()).unwrap_or_default();
+            let mut request = pin!(client.configuration(vec![item]));
+            let answers = match tokio::time::timeout(PATIENCE, &mut request).await {
+                Ok(answers) => answers,
+                Err(_) => {
+                    let root = root.clone();
+                    handle.tell(move |state| state.start_unconfigured(&root));
+                    request.await
+                }
+            };
+            let answer = answers.ok().and_then(|mut answers| answers.pop()).unwrap_or_default();
             handle.tell(move |state| state.configure(&root, &project_keys(&answer)));
         });
+    }
+
+    fn start_unconfigured(&mut self, root: &Path) {
+        if self.sessions.get(root).is_some_and(|session| session.overrides.is_none()) {
+            self.configure(root, &Keys::new());
+        }
     }
 
     fn configure(&mut self, root: &Path, pulled: &Keys) {

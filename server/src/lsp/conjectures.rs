@@ -7,8 +7,9 @@ use tower_lsp_server::ls_types::{CodeLens, Command, Diagnostic, Range};
 use super::diagnostics::warning;
 use super::placement::Placement;
 use super::state::State;
+use super::summary;
 use super::view::FileView;
-use crate::engine::{Conjectures, Engine, Request, Statements, Tested};
+use crate::engine::{Analysis, Conjectures, Engine, Request, Statements, Tested};
 use crate::error::{Error, Result};
 use crate::process::Cancel;
 use crate::project::Project;
@@ -20,23 +21,25 @@ pub enum News {
     All(Vec<Tested>),
 }
 
-/// Tests the unproved statements of the request's files.
+/// Tests the unproved statements of those analysed files that can be loaded.
 pub fn test(
     engine: &mut Engine,
     project: &Project,
     request: &Request,
+    analysis: &Analysis,
     cancel: &Cancel,
     tell: &dyn Fn(News),
 ) -> Result<()> {
     let mut all = Vec::new();
-    let conjectures =
-        Conjectures { project, settings: &request.settings, files: &request.files, budget: Budget::default() };
+    let mut files = request.files.clone();
+    files.retain(|path| analysis.files.iter().any(|file| file.path == *path && file.blocked.is_none()));
+    let conjectures = Conjectures { project, settings: &request.settings, files: &files, budget: Budget::default() };
     let tested = engine.test(&conjectures, Statements::Unproved, cancel, &mut |tested| {
         all.push(tested.clone());
         tell(News::One(tested));
     });
     match tested {
-        // The analysis has already said which file is blocked, and why.
+        // A file has changed since the analysis, so another run follows.
         Ok(()) | Err(Error::Unbuildable(_)) => tell(News::All(all)),
         Err(error) => return Err(error),
     }
@@ -68,7 +71,7 @@ impl State {
 pub fn lenses<'a>(file: &'a FileView) -> impl Iterator<Item = CodeLens> + 'a {
     placed(file).map(|(range, tested)| CodeLens {
         range,
-        command: Some(Command { title: tested.finding.to_string(), command: String::new(), arguments: None }),
+        command: Some(Command::new(summary::label(&tested.finding.to_string()), String::new(), None)),
         data: None,
     })
 }

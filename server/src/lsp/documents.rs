@@ -60,19 +60,10 @@ impl State {
         if document.root.is_none() && !dialect::is_coq(&document.language_id, document.text.as_str()) {
             return;
         }
-        self.put_first(&document.path.clone());
+        let path = document.path.clone();
         if let Some(root) = self.rehome(uri) {
-            self.analyse(&root);
+            self.analyse_from(&root, &path);
         }
-    }
-
-    /// Makes a file, if it is open, the first that the next run turns to.
-    pub fn put_first(&mut self, path: &Path) {
-        let now = self.tick();
-        self.documents
-            .values_mut()
-            .filter(|document| document.path == path)
-            .for_each(|document| document.attended = now);
     }
 
     pub fn close(&mut self, uri: &Uri) {
@@ -94,26 +85,30 @@ impl State {
     }
 
     pub fn change_folders(&mut self, event: WorkspaceFoldersChangeEvent) {
+        // A folder may have left the disk before it leaves the workspace.
+        let names: Vec<PathBuf> = event.removed.iter().filter_map(|folder| named_path(&folder.uri)).collect();
+        let removed: Vec<Folder> = self.folders.extract_if(.., |folder| names.contains(&folder.as_named)).collect();
         self.folders.extend(event.added.iter().filter_map(|folder| Folder::of(&folder.uri)));
-        for removed in event.removed.iter().filter_map(|folder| Folder::of(&folder.uri)) {
-            self.folders.retain(|folder| folder.as_named != removed.as_named);
-            let below = self.sessions.keys().filter(|root| root.starts_with(&removed.real));
-            let left = below.filter(|root| !self.folders.iter().any(|folder| root.starts_with(&folder.real)));
-            Vec::from_iter(left.cloned()).iter().for_each(|root| self.leave(root));
-        }
+        let is_in = |folders: &[Folder], root: &Path| folders.iter().any(|folder| root.starts_with(&folder.real));
+        let left = self.sessions.keys().filter(|root| is_in(&removed, root) && !is_in(&self.folders, root));
+        Vec::from_iter(left.cloned()).iter().for_each(|root| self.leave(root));
     }
 
-    /// The name under which the editor knows a file or folder.
+    /// A name under which the editor knows a file or folder.
     pub fn uri_of(&self, path: &Path) -> Option<Uri> {
-        self.document_at(path).map(|(uri, _)| uri.clone()).or_else(|| {
-            let rename = |folder: &Folder| Some(folder.as_named.join(path.strip_prefix(&folder.real).ok()?));
-            let named = self.folders.iter().find_map(rename).unwrap_or_else(|| path.to_owned());
-            Uri::from_file_path(named.components().as_path())
-        })
+        self.uris_of(path).into_iter().next()
     }
 
-    pub fn document_at(&self, path: &Path) -> Option<(&Uri, &Document)> {
-        self.documents.iter().find(|(_, document)| document.path == path)
+    /// Through symbolic links, a file can be open under several names.
+    pub fn uris_of(&self, path: &Path) -> Vec<Uri> {
+        let open = self.documents.iter().filter(|(_, document)| document.path == path);
+        let open: Vec<Uri> = open.map(|(uri, _)| uri.clone()).collect();
+        if !open.is_empty() {
+            return open;
+        }
+        let rename = |folder: &Folder| Some(folder.as_named.join(path.strip_prefix(&folder.real).ok()?));
+        let named = self.folders.iter().find_map(rename).unwrap_or_else(|| path.to_owned());
+        Vec::from_iter(Uri::from_file_path(named.components().as_path()))
     }
 
     /// The open files of a project, relative to its root, the most recently attended first.

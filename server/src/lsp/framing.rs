@@ -5,6 +5,7 @@ use std::io;
 use bstr::ByteSlice;
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 use tower_lsp_server::jsonrpc::{Id, Request, Response};
+use tower_lsp_server::ls_types::request::{Request as _, Shutdown};
 
 /// These take the place of what is not JSON, and of JSON that is no message, so that the client
 /// gets an error with a null id.
@@ -23,12 +24,11 @@ async fn forward(mut input: impl AsyncBufRead + Unpin, mut output: impl AsyncWri
     while let Some(length) = read_headers(&mut input).await? {
         let mut body = Vec::new();
         (&mut input).take(length).read_to_end(&mut body).await?;
-        if !body.to_str().is_ok_and(is_message) {
-            let method = if serde_json::from_slice::<serde_json::Value>(&body).is_ok() { INVALID } else { MALFORMED };
-            body = serde_json::to_vec(&Request::build(method).id(Id::Null).finish())?;
-        }
+        // Neovim passes on the bytes of a buffer that is not UTF-8, and a lost change would put our copy out of step.
+        let body = body.to_str_lossy();
+        let body = stand_in(&body).map_or_else(|| Ok(body.into_owned()), |request| serde_json::to_string(&request))?;
         output.write_all(format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes()).await?;
-        output.write_all(&body).await?;
+        output.write_all(body.as_bytes()).await?;
     }
     Ok(())
 }
@@ -49,6 +49,17 @@ async fn read_headers(input: &mut (impl AsyncBufRead + Unpin)) -> io::Result<Opt
     Ok(None)
 }
 
-fn is_message(body: &str) -> bool {
-    serde_json::from_str::<Request>(body).is_ok() || serde_json::from_str::<Response>(body).is_ok()
+/// What the library gets in place of a body that it would refuse.
+fn stand_in(body: &str) -> Option<Request> {
+    let refusal = |method| Some(Request::build(method).id(Id::Null).finish());
+    match serde_json::from_str::<Request>(body) {
+        // lsp-mode gives it an empty object for parameters.
+        Ok(request) if request.method() == Shutdown::METHOD => {
+            Some(Request::build(Shutdown::METHOD).id(request.id()?.clone()).finish())
+        }
+        Ok(_) => None,
+        Err(_) if serde_json::from_str::<Response>(body).is_ok() => None,
+        Err(_) if serde_json::from_str::<serde_json::Value>(body).is_ok() => refusal(INVALID),
+        Err(_) => refusal(MALFORMED),
+    }
 }

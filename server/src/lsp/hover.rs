@@ -7,12 +7,12 @@ use super::summary;
 use super::view::{DefinitionView, FileView};
 use crate::engine::{MutantOutcome, Verdict};
 use crate::report::markdown;
-use crate::report::wording::{self, one_line};
+use crate::report::wording;
 
 /// Longer code is cut short.
 const LONGEST_CODE: usize = 48;
 
-/// Writes in the format that the editor reads. All that comes from a user's file goes through `code` or `block`.
+/// Writes in the format that the editor prefers. All that comes from a user's file goes through `code` or `block`.
 #[derive(Clone, Copy)]
 struct Markup {
     is_markdown: bool,
@@ -22,7 +22,7 @@ pub fn at(file: &FileView, position: Position, editor: &Editor) -> Option<Hover>
     let offset = file.text.offset(position);
     let definition =
         file.definitions().find(|definition| definition.place(&definition.outcome.span).contains(&offset))?;
-    let markup = Markup { is_markdown: editor.reads_markdown };
+    let markup = Markup { is_markdown: editor.prefers_markdown };
     let (span, paragraphs) = if offset < definition.place(&definition.outcome.name_span).end {
         (definition.outcome.span.start..definition.outcome.name_span.end, overview(&definition, markup))
     } else {
@@ -94,7 +94,7 @@ impl Markup {
     }
 
     fn code(self, text: &str) -> String {
-        let text = one_line(text);
+        let text = summary::label(text);
         if self.is_markdown { markdown::code(&text) } else { format!("`{text}`") }
     }
 

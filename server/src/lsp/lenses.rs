@@ -2,8 +2,8 @@
 
 use tower_lsp_server::ls_types::CodeLens;
 
-use super::commands::{Target, Verb};
 use super::summary;
+use super::verb::{Target, Verb};
 use super::view::FileView;
 
 pub fn of(file: &FileView) -> Vec<CodeLens> {

@@ -1,6 +1,6 @@
 //! Tells the editor what has changed: diagnostics first, then lenses, and the status last.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -8,12 +8,14 @@ use std::time::Duration;
 
 use tokio::sync::Notify;
 use tower_lsp_server::Client;
-use tower_lsp_server::ls_types::MessageType;
+use tower_lsp_server::ls_types::{MessageType, Uri};
 
 use super::extensions::{Activity, Checked, CheckedParams, NAME, Results, ResultsParams, Status, StatusParams};
 use super::state::State;
+use super::view::FileView;
 use super::{diagnostics, summary};
 use crate::engine::Score;
+use crate::report::wording::printable;
 
 const LENS_REFRESH_INTERVAL: Duration = Duration::from_millis(250);
 
@@ -21,8 +23,8 @@ pub struct Outbox {
     pub checked: Vec<CheckedParams>,
     pub mutants_checked: usize,
     stale: BTreeSet<PathBuf>,
-    /// The files that the editor has heard of, and may hold diagnostics for.
-    published: BTreeSet<PathBuf>,
+    /// The names under which the editor may hold diagnostics for each file.
+    published: BTreeMap<PathBuf, Vec<Uri>>,
     statuses: Vec<StatusParams>,
     last_activity: Activity,
     lenses_stale: Arc<Notify>,
@@ -36,7 +38,7 @@ impl Outbox {
             checked: Vec::new(),
             mutants_checked: 0,
             stale: BTreeSet::new(),
-            published: BTreeSet::new(),
+            published: BTreeMap::new(),
             statuses: Vec::new(),
             last_activity: Activity::Idle,
             lenses_stale,
@@ -86,27 +88,32 @@ impl State {
     }
 
     pub fn show_message(&self, kind: MessageType, message: String) {
-        let client = self.client.clone();
+        let (client, message) = (self.client.clone(), Vec::from_iter(message.lines().map(printable)).join("\n"));
         tokio::spawn(async move { client.show_message(kind, format!("{NAME}: {message}")).await });
     }
 
     async fn publish_file(&mut self, path: PathBuf) {
-        let Some(uri) = self.uri_of(&path) else { return };
-        let version = self.document_at(&path).map(|(_, document)| document.version);
-        let view = self.view_at(&path);
-        if view.is_none() && !self.outbox.published.contains(&path) {
-            return;
+        let former = self.outbox.published.remove(&path).unwrap_or_default();
+        let views: Vec<_> = self.uris_of(&path).into_iter().filter_map(|uri| self.view_at(&path, uri)).collect();
+        let current: Vec<Uri> = views.iter().map(|view| view.uri.clone()).collect();
+        // Clearing comes first, since the editor may take two spellings for one name.
+        for uri in former.into_iter().filter(|uri| !current.contains(uri)) {
+            self.publish_view(uri, None).await;
         }
-        let diagnostics = view.as_ref().map(diagnostics::of).unwrap_or_default();
-        self.client.publish_diagnostics(uri.clone(), diagnostics, version).await;
+        for view in &views {
+            self.publish_view(view.uri.clone(), Some(view)).await;
+        }
+        if !current.is_empty() {
+            self.outbox.published.insert(path, current);
+        }
+    }
+
+    async fn publish_view(&self, uri: Uri, view: Option<&FileView<'_>>) {
+        let version = self.documents.get(&uri).map(|document| document.version);
+        self.client.publish_diagnostics(uri.clone(), view.map(diagnostics::of).unwrap_or_default(), version).await;
         if self.editor.additions.results {
-            let definitions = view.as_ref().map(summary::results).unwrap_or_default();
+            let definitions = view.map(summary::results).unwrap_or_default();
             self.client.send_notification::<Results>(ResultsParams { uri, definitions }).await;
-        }
-        if view.is_some() {
-            self.outbox.published.insert(path);
-        } else {
-            self.outbox.published.remove(&path);
         }
         if self.editor.refreshes_lenses && version.is_some() {
             self.outbox.lenses_stale.notify_one();

@@ -46,7 +46,7 @@ impl State {
         };
         // The lemma's file may have unsaved edits. If they touch its line, the saved line number is the best guess.
         let saved = Source::new(&std::fs::read(&path).unwrap_or_default());
-        let text = self.text_at(&path, &saved);
+        let text = self.text_of(&uri, &saved);
         let placed = name_in(&saved, killer).and_then(|name| {
             let line = saved.line_span(name.start);
             let line = line.start..line.start + saved.bytes()[line].trim_ascii_end().len();

@@ -1,18 +1,11 @@
-//! Starts and cancels runs of the engine, and takes in what they report.
+//! Starts and cancels runs of the engine.
 
 use std::path::Path;
 
-use tower_lsp_server::ls_types::MessageType;
-
-use super::extensions::CheckedParams;
 use super::progress::Progress;
-use super::results::FileResults;
 use super::session::{Kept, Run, Session};
 use super::state::State;
-use super::summary;
-use super::worker::{Job, Report, Worker};
-use crate::engine::{Analysis, Event, FileOutcome};
-use crate::error::{Error, Result};
+use super::worker::{Job, Worker};
 use crate::process::Cancel;
 
 impl State {
@@ -59,6 +52,13 @@ impl State {
         self.announce_status();
     }
 
+    /// The same, with this file first if it is open. `path` is absolute.
+    pub fn analyse_from(&mut self, root: &Path, path: &Path) {
+        let now = self.tick();
+        self.documents.values_mut().filter(|it| it.path == path).for_each(|document| document.attended = now);
+        self.analyse(root);
+    }
+
     pub fn cancel_where(&mut self, is_chosen: impl Fn(&Run) -> bool) {
         let chosen = self.sessions.iter().filter(|(_, session)| session.run.as_ref().is_some_and(&is_chosen));
         for root in Vec::from_iter(chosen.map(|(root, _)| root.clone())) {
@@ -91,83 +91,7 @@ impl State {
         }
     }
 
-    fn take_report(&mut self, root: &Path, number: u64, report: Report) {
-        let Some(session) = self.sessions.get_mut(root) else { return };
-        let Some(run) = session.run.as_mut().filter(|run| run.number == number) else { return };
-        match report {
-            Report::Started { settings, stranger } => {
-                session.stranger = stranger;
-                if std::mem::replace(&mut session.settings, *settings) != session.settings {
-                    self.mark_all_stale(root);
-                }
-            }
-            Report::Event(Event::Progress { done, activity }) => run.progress.advance(done, activity),
-            Report::Event(Event::File(outcome)) => self.take_file(root, outcome, FileResults::update),
-            Report::Event(Event::Definition { path, outcome, checked }) => {
-                let pending = summary::pending(&outcome);
-                let definition = outcome.name.clone();
-                if session.results.get_mut(&path).is_some_and(|results| results.update_definition(outcome)) {
-                    self.outbox.mark_stale(root.join(&path));
-                }
-                if let Some(uri) = self.uri_of(&root.join(path)).filter(|_| self.editor.additions.checked) {
-                    self.outbox.checked.push(CheckedParams { uri, definition, checked, pending });
-                }
-            }
-            Report::Event(Event::Explained { path, outcome }) => {
-                if session.results.get_mut(&path).is_some_and(|results| results.explain(outcome)) {
-                    self.outbox.mark_stale(root.join(&path));
-                }
-            }
-            Report::Conjectures(news) => self.take_conjectures(root, news),
-            Report::Finished(result) => self.finish(root, result),
-        }
-    }
-
-    fn take_file(&mut self, root: &Path, outcome: FileOutcome, take: fn(&mut FileResults, FileOutcome) -> bool) {
-        let path = outcome.path.clone();
-        let is_open = self.open_files(root).contains(&path);
-        let session = self.session(root);
-        let has_changed = match session.results.get_mut(&path) {
-            Some(results) => take(results, outcome),
-            None if is_open || session.kept.contains(&path) => {
-                session.results.insert(path.clone(), FileResults::new(outcome));
-                true
-            }
-            None => false,
-        };
-        if has_changed {
-            self.outbox.mark_stale(root.join(path));
-        }
-    }
-
-    fn finish(&mut self, root: &Path, result: Result<Analysis>) {
-        let session = self.session(root);
-        session.run = None;
-        session.check_again.clear();
-        let former_failure = session.failure.take();
-        match result {
-            Ok(Analysis { files, work, .. }) => {
-                let gone = session.drop_results(|path, _| files.iter().all(|file| file.path != *path));
-                for path in gone.into_iter().chain(self.open_files(root)) {
-                    self.outbox.mark_stale(root.join(path));
-                }
-                files.into_iter().for_each(|outcome| self.take_file(root, outcome, FileResults::settle));
-                self.outbox.mutants_checked += work.mutants_checked;
-            }
-            Err(error) => {
-                session.failure = Some(error.to_string());
-                session.results.values_mut().for_each(FileResults::drop_outdated);
-                // A project that does not build is the main tool's news, and the status has it too.
-                if session.failure != former_failure && !matches!(error, Error::Unbuildable(_)) {
-                    self.show_message(MessageType::WARNING, error.to_string());
-                }
-                self.mark_all_stale(root);
-            }
-        }
-        self.announce_status();
-    }
-
-    fn mark_all_stale(&mut self, root: &Path) {
+    pub fn mark_all_stale(&mut self, root: &Path) {
         for path in self.sessions.get(root).into_iter().flat_map(|session| session.results.keys()) {
             self.outbox.mark_stale(root.join(path));
         }

@@ -97,10 +97,6 @@ impl Session {
         self.results.retain(|path, _| !gone.contains(path));
         gone
     }
-
-    pub fn end(self) -> Worker {
-        self.worker
-    }
 }
 
 impl Kept {

@@ -1,13 +1,11 @@
 //! Has the editor insert the comment that leaves mutants out.
 
 use tower_lsp_server::jsonrpc::Result;
-use tower_lsp_server::ls_types::{
-    DocumentChanges, OneOf, OptionalVersionedTextDocumentIdentifier, TextDocumentEdit, TextEdit, WorkspaceEdit,
-};
+use tower_lsp_server::ls_types::TextEdit;
 
-use super::commands::Target;
 use super::extensions::{AskReason, AskReasonParams};
 use super::state::State;
+use super::verb::Target;
 use super::view::DefinitionView;
 use crate::engine::MutantOutcome;
 use crate::report::wording::one_line;
@@ -23,34 +21,17 @@ impl State {
             let (client, handle) = (self.client.clone(), self.handle.clone());
             tokio::spawn(async move {
                 if let Ok(reason @ Some(_)) = client.send_request::<AskReason>(question).await {
-                    handle.tell(|state| {
+                    handle.tell(move |state| {
                         state.skip(Target { reason, ..target }).unwrap_or_else(|error| state.complain(&error))
                     });
                 }
             });
             return Ok(());
         }
-        let edit = self.with_definition(&target, |definition| {
+        self.with_definition(&target, |definition| {
             let mutant = target.mutant.as_ref().and_then(|id| definition.mutant(id));
-            self.in_file(definition, insertion(definition, mutant, target.reason.as_deref().unwrap_or_default()))
-        })?;
-        self.apply(edit);
-        Ok(())
-    }
-
-    pub fn apply(&self, edit: WorkspaceEdit) {
-        let client = self.client.clone();
-        tokio::spawn(async move { client.apply_edit(edit).await });
-    }
-
-    pub fn in_file(&self, definition: &DefinitionView, edit: TextEdit) -> WorkspaceEdit {
-        let (uri, version) = (definition.file.uri.clone(), definition.file.version);
-        if !self.editor.takes_versioned_edits {
-            return WorkspaceEdit::new([(uri, vec![edit])].into());
-        }
-        let text_document = OptionalVersionedTextDocumentIdentifier { uri, version };
-        let edits = vec![TextDocumentEdit { text_document, edits: vec![OneOf::Left(edit)] }];
-        WorkspaceEdit { document_changes: Some(DocumentChanges::Edits(edits)), ..Default::default() }
+            self.insert(definition.file, insertion(definition, mutant, target.reason.as_deref().unwrap_or_default()));
+        })
     }
 }
 

@@ -14,6 +14,7 @@ use super::configuration::Configuration;
 use super::documents::{Document, Folder};
 use super::publish::Outbox;
 use super::session::Session;
+use super::worker::Worker;
 
 pub struct State {
     pub client: Client,
@@ -81,8 +82,8 @@ impl State {
     pub fn end_sessions(&mut self) {
         self.documents.clear();
         let sessions = std::mem::take(&mut self.sessions);
-        let workers: Vec<_> = sessions.into_values().map(Session::end).collect();
-        workers.into_iter().for_each(super::worker::Worker::join);
+        let workers: Vec<_> = sessions.into_values().map(|session| session.worker).collect();
+        workers.into_iter().for_each(Worker::join);
     }
 
     /// A number larger than any that came before.

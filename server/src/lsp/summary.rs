@@ -3,7 +3,7 @@
 use super::extensions::{DefinitionResult, LiveMutant};
 use super::view::{DefinitionView, FileView};
 use crate::engine::{DefinitionOutcome, MutantOutcome, Score, Verdict};
-use crate::report::wording::{count, one_line};
+use crate::report::wording::{count, one_line, printable};
 
 /// What an editor's side bar has room for.
 const LONGEST_IN_LABEL: usize = 16;
@@ -66,12 +66,17 @@ pub fn before_and_after(definition: &DefinitionView, mutant: &MutantOutcome, lon
     [&*definition.source().slice(mutant.span.clone()), &mutant.replacement].map(|code| shortened(code, longest))
 }
 
+/// For where there is one line: without breaks or control characters, whatever the user's files hold.
+pub fn label(text: &str) -> String {
+    printable(&one_line(text))
+}
+
 pub fn pending(definition: &DefinitionOutcome) -> usize {
     tally(definition, |verdict| *verdict == Verdict::Pending)
 }
 
 fn shortened(code: &str, longest: usize) -> String {
-    let code = one_line(code);
+    let code = label(code);
     code.char_indices().nth(longest).map(|(end, _)| format!("{}…", &code[..end])).unwrap_or(code)
 }
 

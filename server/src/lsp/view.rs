@@ -35,20 +35,24 @@ pub struct DefinitionView<'a> {
 
 impl State {
     pub fn view_of(&self, uri: &Uri) -> Option<FileView<'_>> {
-        self.view_at(&self.documents.get(uri).map(|document| document.path.clone()).or_else(|| path_of(uri))?)
+        if let Some(document) = self.documents.get(uri) {
+            return self.view_at(&document.path, uri.clone());
+        }
+        let path = path_of(uri)?;
+        self.view_at(&path, self.uri_of(&path)?)
     }
 
-    pub fn view_at(&self, path: &Path) -> Option<FileView<'_>> {
-        let document = self.document_at(path).map(|(_, document)| document);
+    /// `uri` is one of the file's names.
+    pub fn view_at(&self, path: &Path, uri: Uri) -> Option<FileView<'_>> {
         // In reverse, the innermost of nested projects comes first.
         let (root, session, results) =
             self.sessions.iter().rev().find_map(|(root, session)| {
                 Some((root, session, session.results.get(path.strip_prefix(root).ok()?)?))
             })?;
         Some(FileView {
-            uri: self.uri_of(path)?,
-            version: document.map(|document| document.version),
-            text: self.text_at(path, &results.shown().source),
+            version: self.documents.get(&uri).map(|document| document.version),
+            text: self.text_of(&uri, &results.shown().source),
+            uri,
             root,
             outcome: results.shown(),
             conjectures: &session.conjectures,
@@ -58,9 +62,9 @@ impl State {
     }
 
     /// What the editor has for a file, or would have on opening `saved`.
-    pub fn text_at(&self, path: &Path, saved: &Source) -> Cow<'_, Text> {
-        match self.document_at(path) {
-            Some((_, document)) => Cow::Borrowed(&document.text),
+    pub fn text_of(&self, uri: &Uri, saved: &Source) -> Cow<'_, Text> {
+        match self.documents.get(uri) {
+            Some(document) => Cow::Borrowed(&document.text),
             None => Cow::Owned(Text::new(&saved.text(), self.editor.encoding)),
         }
     }
@@ -95,6 +99,12 @@ impl<'a> DefinitionView<'a> {
 
     pub fn name_range(&self) -> Range {
         self.range(&self.outcome.name_span)
+    }
+
+    /// How many definitions before it have its name, as anonymous instances of one class do.
+    pub fn namesakes(&self) -> usize {
+        let earlier = self.file.outcome.definitions.iter().filter(|other| other.span.start < self.outcome.span.start);
+        earlier.filter(|other| other.name == self.outcome.name).count()
     }
 
     pub fn mutant(&self, id: &str) -> Option<&'a MutantOutcome> {

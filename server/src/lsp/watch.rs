@@ -11,12 +11,10 @@ use std::time::Duration;
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 use parking_lot::Mutex;
 
-use crate::project::{Project, SETTINGS_FILE};
+use crate::project::{DESCRIPTION_FILES, Project, SETTINGS_FILE};
 
 /// Lets a branch switch finish, and the editor's own word of a save arrive first.
 const SETTLING_TIME: Duration = Duration::from_millis(200);
-const DESCRIPTIONS: [&str; 6] =
-    ["_CoqProject", "_RocqProject", SETTINGS_FILE, "dune", "dune-project", "dune-workspace"];
 
 /// Watches the folders that matter one by one, since a root can hold a whole opam switch.
 pub struct Watch(Arc<Mutex<Seen>>);
@@ -105,7 +103,8 @@ impl Seen {
         let name = entry.file_name().to_string_lossy().into_owned();
         // Emacs keeps a lock named `.#File.v` while a buffer is modified.
         let is_source = name.ends_with(".v") && !name.starts_with('.');
-        is_source || DESCRIPTIONS.contains(&name.as_str()) || self.support.contains(&entry.path())
+        let describes = name == SETTINGS_FILE || DESCRIPTION_FILES.contains(&name.as_str());
+        is_source || describes || self.support.contains(&entry.path())
     }
 }
 

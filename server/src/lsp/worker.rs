@@ -137,7 +137,9 @@ impl Workshop {
         let (check_again, kills) = (job.check_again.clone(), Questioned::Of(job.questioned.clone()));
         let request = Request { settings, files, check_again, kills, ..Request::default() };
         let analysis = engine.analyse(&project, &request, &job.cancel, &|event| report(Report::Event(event)))?;
-        conjectures::test(engine, &project, &request, &job.cancel, &|news| report(Report::Conjectures(news)))?;
+        conjectures::test(engine, &project, &request, &analysis, &job.cancel, &|news| {
+            report(Report::Conjectures(news))
+        })?;
         Ok(analysis)
     }
 }

@@ -21,6 +21,7 @@ pub use cache::{cache_folder, create_private};
 pub use copy::{Folder, PrivateCopy};
 pub use dune::remove_builds;
 pub use git::{Changes, changes_since, path_in_repository};
+pub use locate::DESCRIPTION_FILES;
 use locate::Description;
 pub use settings::{Patterns, SETTINGS_FILE, Settings};
 pub use tree::read_source;

@@ -1,7 +1,5 @@
 //! Code actions and commands.
 
-use serde_json::json;
-
 use super::*;
 
 #[test]
@@ -26,7 +24,7 @@ fn a_line_offers_the_actions_for_its_mutants_and_other_lines_none() {
 #[test]
 fn a_mutant_is_shown_on_the_text_as_it_is_now() {
     let project = project(DEFS, "");
-    let mut client = editing(&project, with_addition("showMutant"));
+    let mut client = editing(&project, capable_of(&["showMutant"]));
     client.edit("Defs.v", "Definition", "(* unsaved *)\nDefinition");
     act(&mut client, "false", "Show the mutant");
     let shown = client.take("rocq-mutants/showMutant");
@@ -65,7 +63,7 @@ fn the_killing_lemma_is_found_in_another_file_with_unsaved_edits() {
 #[test]
 fn a_skip_comment_carries_any_reason_and_is_honoured() {
     let project = project(DEFS, "");
-    let mut client = editing(&project, with_addition("askReason"));
+    let mut client = editing(&project, capable_of(&["askReason"]));
     client.answers.insert("rocq-mutants/askReason", json!("a \" and *) Axiom no : False.\n(*"));
     act(&mut client, "false", "Skip the BFT");
     apply_the_edit(&mut client);
@@ -79,12 +77,35 @@ fn a_skip_comment_carries_any_reason_and_is_honoured() {
 #[test]
 fn a_whole_definition_is_skipped_with_a_placeholder_where_the_editor_cannot_ask() {
     let project = project(&DEFS.replace('\n', "\r\n"), "");
-    let mut client = editing(&project, json!({}));
+    let mut client = editing(&project, capable_of(&[]));
     act(&mut client, "false", "Skip all");
     apply_the_edit(&mut client);
     assert!(client.buffer("Defs.v").starts_with("(* mutants: skip (say why) *)\r\nDefinition"));
     save_and_wait(&mut client, "Defs.v");
     assert_eq!(client.lens_titles("Defs.v"), ["2 mutants skipped"]);
+}
+
+#[test]
+fn an_edit_that_the_editor_cannot_or_will_not_make_is_told_to_the_user() {
+    let project = project(DEFS, "");
+    for (params, requests) in [(json!({}), 0), (capable_of(&[]), 1)] {
+        let mut client = editing(&project, params);
+        client.answers.insert("workspace/applyEdit", json!({ "applied": false }));
+        act(&mut client, "false", "Skip the BFT");
+        let message = client.take("window/showMessage");
+        assert!(text(&message["message"]).ends_with("Defs.v:4:\n(* mutants: skip BFT (say why) *)"), "{message}");
+        assert_eq!(client.heard_of("workspace/applyEdit").len(), requests);
+    }
+}
+
+#[test]
+fn an_action_is_for_the_definition_under_the_cursor_among_namesakes_on_one_line() {
+    let defs = "Class Flag := flag : bool.\n#[local] Instance : Flag := true. #[local] Instance : Flag := false.\n";
+    let project = project(defs, "");
+    let mut client = editing(&project, capable_of(&[]));
+    act(&mut client, "false", "Skip all");
+    apply_the_edit(&mut client);
+    assert!(client.buffer("Defs.v").contains("true. (* mutants: skip"), "{}", client.buffer("Defs.v"));
 }
 
 #[test]
@@ -112,10 +133,6 @@ fn a_command_on_an_edited_definition_or_with_a_bad_argument_is_refused() {
         let error = client.try_request("workspace/executeCommand", command).expect_err("a refusal");
         assert!(text(&error["message"]).contains(cause), "{error}");
     }
-}
-
-fn with_addition(name: &str) -> Value {
-    json!({ "capabilities": { "experimental": { "rocqMutants": { name: true } } } })
 }
 
 /// The client has not declared code action literals, so it gets bare commands.

@@ -1,7 +1,5 @@
 //! The lens and the warning on a conjecture.
 
-use serde_json::json;
-
 use super::*;
 
 #[test]
@@ -28,4 +26,17 @@ fn an_admitted_lemma_is_tested_past_a_broken_proof_and_not_once_it_is_proved() {
     client.edit("Defs.v", "Admitted.", "Proof. intros []; reflexivity. Qed.");
     save_and_wait(&mut client, "Defs.v");
     assert_eq!(client.lens_titles("Defs.v"), NOTHING);
+}
+
+#[test]
+fn a_file_that_cannot_be_loaded_keeps_no_other_conjecture_from_being_tested() {
+    let conjecture = "Conjecture sure : forall b, orb b true = true.\n";
+    let project = project(conjecture, &format!("Require Missing.\n{conjecture}"));
+    let mut client = LspClient::start(&project);
+    client.open("Uses.v");
+    assert_blocked_by(&mut client, "Uses.v");
+    client.open("Defs.v");
+    client.save("Uses.v");
+    assert_blocked_by(&mut client, "Uses.v");
+    assert_eq!(client.lens_titles("Defs.v"), ["passed 2 cases up to size 0"]);
 }

@@ -1,7 +1,6 @@
 //! Warnings, lenses and hovers.
 
 use rocq_mutants_tests::lsp_client::STATUS;
-use serde_json::json;
 
 use super::*;
 
@@ -119,6 +118,19 @@ fn hostile_text_stays_inside_code_in_a_hover() {
     let diff = client.hover("Defs.v", "false");
     let diff = text(&diff["contents"]["value"]);
     assert!(diff.starts_with("````diff\n") && diff.ends_with("\n````") && diff.contains(hostile), "{diff}");
+}
+
+#[test]
+fn hostile_text_puts_no_control_character_in_a_lens_or_a_message() {
+    let defs = "Definition text := (true (* \u{1b}[2J *), false).\nLemma weak : text = text.\nProof. easy. Qed.\n\
+                (* mutants: a\u{1b}[2J\nb *)\nConjecture odd : True.\n";
+    let project = project(defs, "");
+    let mut client = editing(&project, json!({}));
+    super::actions::act(&mut client, "true", "Show the mutant");
+    let (message, lens) = (client.take("window/showMessage"), client.lens_titles("Defs.v").remove(1));
+    for shown in [&text(&message["message"]).replace('\n', " "), &lens] {
+        assert!(shown.contains("\\u{1b}[2J") && !shown.contains(char::is_control), "{shown:?}");
+    }
 }
 
 fn reads_markdown() -> Value {

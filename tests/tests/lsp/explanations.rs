@@ -1,12 +1,12 @@
 //! Witnesses, fixes and brittle kills in an editor.
 
-use serde_json::json;
-
 use super::actions::{act, apply_the_edit};
 use super::*;
 
 fn explaining(project: &Sandbox) -> LspClient {
-    editing(project, json!({ "initializationOptions": { "explain": true } }))
+    let mut params = capable_of(&[]);
+    params["initializationOptions"] = json!({ "explain": true });
+    editing(project, params)
 }
 
 #[test]

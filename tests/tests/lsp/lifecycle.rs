@@ -1,10 +1,9 @@
-//! Progress, cancellation, bad messages, Coq's processes, and the server's end.
+//! Progress, cancellation, Coq's processes, and the server's end.
 
 use std::time::{Duration, Instant};
 
 use rocq_mutants_tests::lsp_client::STATUS;
 use rocq_mutants_tests::processes::{Process, children_of};
-use serde_json::json;
 
 use super::*;
 
@@ -75,31 +74,6 @@ fn no_coq_process_outlives_the_editor_or_the_server() {
         assert_all_end(&processes);
         editor.wait().unwrap();
     }
-}
-
-#[test]
-fn malformed_messages_get_errors_and_the_server_goes_on() {
-    let project = project(DEFS, "");
-    let mut client = editing(&project, json!({}));
-    let unreadable = [&b"{\"jsonrpc\": "[..], b"", b"\xff\xfe"].map(|body| (body, -32700));
-    let invalid = [&b"[1, 2]"[..], b"{\"jsonrpc\": \"1.0\", \"method\": 3}"].map(|body| (body, -32600));
-    for (body, code) in unreadable.into_iter().chain(invalid) {
-        client.send_body(body);
-        assert_eq!(client.response_to(&Value::Null)["error"]["code"], code);
-    }
-    client.send_bytes(b"noise\r\n\r\nContent-Length: many\r\n\r\nmore noise");
-    assert_eq!(client.try_request("textDocument/hover", json!({ "position": 3 })).unwrap_err()["code"], -32602);
-    assert_eq!(client.try_request("no/such/method", json!({})).unwrap_err()["code"], -32601);
-    client.notify("textDocument/didSave", json!({ "textDocument": { "uri": "untitled:nowhere" } }));
-    client.notify("textDocument/didOpen", json!({ "textDocument": 3 }));
-    let far = json!({ "line": u32::MAX, "character": u32::MAX });
-    let changes = json!([{ "range": { "start": far, "end": far }, "text": "" }]);
-    let document = json!({ "uri": client.uri("Defs.v"), "version": 99 });
-    client.notify("textDocument/didChange", json!({ "textDocument": document, "contentChanges": changes }));
-
-    client.append("Defs.v", AT_ONE);
-    save_and_wait(&mut client, "Defs.v");
-    assert_eq!(client.lens_titles("Defs.v"), ["2 of 2 mutants killed"]);
 }
 
 /// An editor whose Coq is in the endless proof, and the processes at that time.

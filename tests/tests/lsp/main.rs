@@ -1,17 +1,19 @@
 //! The language server, through its protocol and with real Coq.
 
 mod actions;
+mod broken;
 mod conjectures;
 mod display;
 mod explanations;
 mod lifecycle;
+mod protocol;
 mod random;
 mod saving;
 mod workspace;
 
 use rocq_mutants_tests::Sandbox;
 use rocq_mutants_tests::lsp_client::LspClient;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// The mutant of `true` is killed, and that of `false` lives.
 /// Without `id`, the latter would be a copy of the first branch, and so have another operator.
@@ -52,6 +54,12 @@ fn editing(project: &Sandbox, params: Value) -> LspClient {
     client.open("Defs.v");
     assert_idle(&mut client);
     client
+}
+
+/// The `initialize` parameters of an editor that applies edits, and handles these additions to the protocol.
+fn capable_of(additions: &[&str]) -> Value {
+    let additions = json!({ "rocqMutants": Value::from_iter(additions.iter().map(|&name| (name, true))) });
+    json!({ "capabilities": { "workspace": { "applyEdit": true }, "experimental": additions } })
 }
 
 #[track_caller]

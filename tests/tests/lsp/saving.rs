@@ -1,7 +1,8 @@
-//! What a save redoes, and work in progress.
+//! What a save redoes.
 
+use rocq_mutants_tests::Output;
+use rocq_mutants_tests::harmless_edit::harmless_edit;
 use rocq_mutants_tests::lsp_client::STATUS;
-use serde_json::json;
 
 use super::*;
 
@@ -40,8 +41,7 @@ fn comments_and_layout_check_nothing_and_no_warning_flickers() {
 fn an_edited_definition_is_checked_first_and_an_unrelated_one_not_at_all() {
     let other = "Definition yes := true.\nLemma yes_is_true : yes = true.\nProof. reflexivity. Qed.\n";
     let project = project(&format!("{other}{DEFS}"), "Definition user := orb (is_zero 1) false.\n");
-    let mut client =
-        editing(&project, json!({ "capabilities": { "experimental": { "rocqMutants": { "checked": true } } } }));
+    let mut client = editing(&project, capable_of(&["checked"]));
     client.open("Uses.v");
     assert_idle(&mut client);
     client.heard.clear();
@@ -66,53 +66,6 @@ fn weakening_or_deleting_a_lemma_in_another_file_reopens_what_it_killed() {
 }
 
 #[test]
-fn a_broken_or_admitted_proof_kills_nothing_and_the_lens_says_so() {
-    let unfinished = "Lemma broken : is_zero 1 = false.\nProof. assumption. Qed.\n\
-                      Lemma admitted : is_zero 2 = false.\nProof. Admitted.\n\nLemma at_zero";
-    let project = project(&DEFS.replace("Lemma at_zero", unfinished), "");
-    let mut client = editing(&project, json!({}));
-    assert_eq!(marked(&client, "Defs.v"), ["false"], "Coq's own error is not repeated");
-    assert_eq!(
-        client.lens_titles("Defs.v"),
-        ["1 of 2 mutants killed, 2 proofs not counted", "passed 1 case up to size 0"]
-    );
-
-    client.edit("Defs.v", "assumption", "reflexivity");
-    save_and_wait(&mut client, "Defs.v");
-    assert_eq!(
-        client.lens_titles("Defs.v"),
-        ["2 of 2 mutants killed, 1 proof not counted", "passed 1 case up to size 0"]
-    );
-}
-
-#[test]
-fn a_file_that_cannot_be_loaded_gives_one_status_and_others_keep_their_results() {
-    let project = project(DEFS, "Definition unused := true.\n");
-    let mut client = editing(&project, json!({}));
-    client.open("Uses.v");
-    client.edit("Uses.v", "Demo.Defs", "Demo.Missing");
-    client.save("Uses.v");
-    assert_blocked_by(&mut client, "Uses.v cannot be loaded");
-    assert_eq!(marked(&client, "Defs.v"), ["false"]);
-    assert_eq!(marked(&client, "Uses.v"), NOTHING);
-    assert!(client.heard_of("window/showMessage").is_empty());
-
-    client.edit("Uses.v", "Demo.Missing", "Demo.Defs");
-    save_and_wait(&mut client, "Uses.v");
-    assert_eq!(marked(&client, "Uses.v"), ["unused"]);
-}
-
-#[test]
-fn a_lemma_whose_file_stops_loading_counts_as_it_does_in_a_fresh_run() {
-    let project = project(DEFS, AT_ONE);
-    let mut client = editing(&project, json!({}));
-    project.write("Uses.v", format!("{USES}{AT_ONE}Require Import Demo.Missing.\n"));
-    save_and_wait(&mut client, "Defs.v");
-    let copy = Sandbox::copy_of(&project.root);
-    assert_eq!(client.lens_titles("Defs.v"), editing(&copy, json!({})).lens_titles("Defs.v"));
-}
-
-#[test]
 fn a_newer_save_cancels_stale_work_and_requests_are_answered_meanwhile() {
     let project = project(DEFS, "");
     let mut client = editing(&project, json!({}));
@@ -125,6 +78,63 @@ fn a_newer_save_cancels_stale_work_and_requests_are_answered_meanwhile() {
     client.edit("Defs.v", ENDLESS, AT_ONE);
     save_and_wait(&mut client, "Defs.v");
     assert_eq!(client.lens_titles("Defs.v"), ["2 of 2 mutants killed"]);
+}
+
+#[test]
+fn a_saves_verdicts_do_not_wait_for_the_build_of_a_later_file() {
+    let project = project(DEFS, "Check is_zero.\n");
+    let mut client = editing(&project, json!({ "initializationOptions": { "jobs": 1 } }));
+    project.write("Uses.v", format!("{USES}{ENDLESS}"));
+    client.append("Defs.v", AT_ONE);
+    client.save("Defs.v");
+    client.wait_until("the warning to go", |client| client.diagnostics("Defs.v").is_empty());
+    assert_eq!(client.status["state"], "working");
+}
+
+#[test]
+fn a_file_that_changes_during_a_run_never_gets_the_other_texts_verdicts() {
+    let project = project(DEFS, AT_ONE);
+    // A write through this link is not noticed, so the run goes on with the text that it has read.
+    let unwatched = project.root.with_file_name("link");
+    std::fs::hard_link(project.root.join("Uses.v"), &unwatched).unwrap();
+    let mut client = LspClient::start(&project);
+    client.open("Defs.v");
+    client.take("textDocument/publishDiagnostics");
+    std::fs::write(&unwatched, format!("{USES}{}", AT_ONE.replace("false", "is_zero 1"))).unwrap();
+    assert_idle(&mut client);
+    assert_eq!(client.lens_titles("Defs.v"), ["2 of 2 mutants killed"]);
+
+    save_and_wait(&mut client, "Defs.v");
+    assert_eq!(marked(&client, "Defs.v"), ["false"]);
+    project.write("Uses.v", format!("{USES}{AT_ONE}"));
+    save_and_wait(&mut client, "Defs.v");
+    assert_eq!(client.lens_titles("Defs.v"), ["2 of 2 mutants killed"]);
+}
+
+#[test]
+fn the_benchmarks_edit_has_each_kind_of_definition_checked_again_with_the_same_verdicts() {
+    let defs = "Inductive two := A | B.
+        #[universes(polymorphic)] Variant truth : bool -> Type := Yes : truth true | No (n : nat) : truth false.
+        Record pack := Pack { content : bool; is_set : content = true }.
+        Class Flag := { flag : bool }.
+        #[local] Instance first : Flag := { flag := true }.
+        #[local] Instance second : Flag := { flag := false; }.
+        #[local] Instance third : Flag := {| flag := true |}.
+        Definition set := { b | b = true }.
+        Definition computed := Eval cbv in negb true.
+        Fixpoint even n := match n with O => true | S m => odd m end
+        with odd n := match n with O => false | S m => even m end.\n";
+    let project = project(defs, "");
+    let mut client = editing(&project, json!({ "initializationOptions": { "operators": "mcoq" } }));
+    let lenses = client.lenses("Defs.v");
+    let titles = client.lens_titles("Defs.v");
+    assert_eq!(titles.len(), 9, "{titles:?}");
+    for lens in lenses.iter().rev() {
+        let (span, edited) = harmless_edit(client.buffer("Defs.v"), client.span("Defs.v", &lens["range"]).start);
+        client.replace("Defs.v", span, &edited);
+    }
+    assert_eq!(json!(save_and_wait(&mut client, "Defs.v") * 2), client.status["mutantsChecked"]);
+    assert_eq!(client.lens_titles("Defs.v"), titles);
 }
 
 #[test]
@@ -146,17 +156,18 @@ fn verdicts_outlast_the_server_and_are_shared_with_the_command_line() {
 fn two_servers_and_the_command_line_work_on_one_project_at_once() {
     let project = project(DEFS, "");
     let mut editors = [LspClient::start(&project), LspClient::start(&project)];
-    let live = || project.run(&["run"]).stdout.contains("1 underspecified");
     editors.iter_mut().for_each(|editor| editor.open("Defs.v"));
-    assert!(live());
+    assert!(project.run(&["run"]).stdout.contains("1 underspecified"));
     for editor in &mut editors {
         assert_idle(editor);
         assert_eq!(marked(editor, "Defs.v"), ["false"]);
     }
 
     project.write("Uses.v", format!("{USES}{AT_ONE}"));
-    assert!(!live());
+    let Output { code, stdout, .. } = project.run(&["run"]);
+    assert!(code == 0 && stdout.contains("2 killed"), "{stdout}");
     for editor in &mut editors {
-        editor.wait_until("the warning to go", |editor| editor.diagnostics("Defs.v").is_empty());
+        editor.wait_until("the new score", |editor| editor.status["message"] == "2 of 2 mutants killed");
+        assert_eq!(marked(editor, "Defs.v"), NOTHING);
     }
 }

@@ -4,7 +4,6 @@ use std::path::Path;
 use std::time::Duration;
 
 use rocq_mutants_tests::lsp_client::STATUS;
-use serde_json::json;
 
 use super::*;
 
@@ -77,9 +76,11 @@ fn nested_projects_and_several_folders_are_each_their_own() {
     let expected = ["one/inner/Defs.v", "two/Defs.v", "two/Uses.v"].map(Path::new);
     assert_eq!(Vec::from_iter(client.all_diagnostics().keys()), expected);
 
+    std::fs::remove_dir_all(sandbox.root.join("two")).unwrap();
     client.notify("workspace/didChangeWorkspaceFolders", json!({ "event": { "added": [], "removed": [two] } }));
-    assert_idle(&mut client);
+    client.synchronise();
     assert_eq!(Vec::from_iter(client.all_diagnostics().keys()), expected[..1]);
+    assert_idle(&mut client);
 }
 
 #[test]
@@ -92,6 +93,30 @@ fn a_project_reached_through_a_link_keeps_the_editors_names() {
     client.execute("analyseProject", Value::Null);
     assert_idle(&mut client);
     assert_eq!(Vec::from_iter(client.all_diagnostics().keys()), ["Defs.v", "Uses.v"].map(Path::new));
+}
+
+#[test]
+fn a_file_has_marks_under_each_name_that_it_is_open_under_and_no_other() {
+    let sandbox = Sandbox::with_files(&[]);
+    add_project(&sandbox, "real", DEFS, "");
+    std::os::unix::fs::symlink("real", sandbox.root.join("link")).unwrap();
+    let mut client = LspClient::start(&sandbox);
+    let names = ["link/Defs.v", "real/Defs.v"];
+    names.iter().for_each(|name| client.open(name));
+    client.edit(names[1], "Definition", "(* unsaved *)\nDefinition");
+    assert_idle(&mut client);
+    for name in names {
+        assert_eq!(marked(&client, name), ["false"]);
+        assert_eq!(client.lenses(name)[0]["command"]["arguments"][0]["uri"], client.uri(name));
+    }
+    for closed in 0..names.len() {
+        client.close(names[closed]);
+        client.synchronise();
+        assert_eq!(
+            Vec::from_iter(client.all_diagnostics().keys()),
+            Vec::from_iter(names[closed + 1..].iter().map(Path::new))
+        );
+    }
 }
 
 #[test]
