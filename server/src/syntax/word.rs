@@ -133,17 +133,19 @@ fn number_length(text: &[u8]) -> usize {
     let run = |from: usize, wanted: fn(&u8) -> bool| {
         from + text[from..].iter().take_while(|byte| wanted(byte) || **byte == b'_').count()
     };
-    if text.starts_with(b"0x") {
-        return run(2, u8::is_ascii_hexdigit);
+    let is_hexadecimal = matches!(text, [b'0', b'x' | b'X', digit, ..] if digit.is_ascii_hexdigit());
+    let (start, is_digit, exponent): (_, fn(&u8) -> bool, _) =
+        if is_hexadecimal { (2, u8::is_ascii_hexdigit, b'p') } else { (0, u8::is_ascii_digit, b'e') };
+    let mut at = run(start, is_digit);
+    if matches!(&text[at..], [b'.', digit, ..] if is_digit(digit)) {
+        at = run(at + 1, is_digit);
     }
-    let mut at = run(0, u8::is_ascii_digit);
-    for mark in [".", "e", "e-", "e+"] {
-        let digits = at + mark.len();
-        if text[at..].starts_with_str(mark) && text.get(digits).is_some_and(u8::is_ascii_digit) {
-            at = run(digits, u8::is_ascii_digit);
-        }
+    match &text[at..] {
+        [mark, ..] if mark.to_ascii_lowercase() != exponent => at,
+        [_, b'0'..=b'9', ..] => run(at + 1, u8::is_ascii_digit),
+        [_, b'+' | b'-', b'0'..=b'9', ..] => run(at + 2, u8::is_ascii_digit),
+        _ => at,
     }
-    at
 }
 
 fn symbol_length(text: &[u8]) -> usize {
@@ -152,5 +154,14 @@ fn symbol_length(text: &[u8]) -> usize {
     match text.char_indices().next() {
         Some((_, end, first)) if stands_alone(first) => end,
         _ => text.char_indices().skip(1).find(|&(_, _, c)| ends_run(c)).map_or(text.len(), |(start, _, _)| start),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_number_is_one_word_in_each_of_coqs_spellings() {
+        let text = "1_000 1.5e-3 1E2 0X1F 0x1.8p+3";
+        assert!(super::words(text.as_bytes()).map(|word| word.as_str()).eq(text.split(' ')));
     }
 }
