@@ -27,6 +27,8 @@ struct Survey {
     toolchain: Toolchain,
     /// The text of dune's own files.
     descriptions: BTreeMap<PathBuf, Vec<u8>>,
+    /// The text of the other files that those name, as `include` and `%{read:...}` do.
+    named: BTreeMap<PathBuf, Vec<u8>>,
     sources: Vec<PathBuf>,
 }
 
@@ -74,9 +76,15 @@ impl Survey {
         let is_description =
             |file: &&PathBuf| file.file_name().is_some_and(|name| name.to_string_lossy().starts_with("dune"));
         let read = |file: &PathBuf| (file.clone(), std::fs::read(root.join(file)).unwrap_or_default());
-        let descriptions = files.iter().filter(is_description).map(read).collect();
+        let descriptions: BTreeMap<_, _> = files.iter().filter(is_description).map(read).collect();
+        let words: BTreeSet<_> = descriptions
+            .values()
+            .flat_map(|text| text.fields_with(|c| c.is_whitespace() || "(){}\":/".contains(c)))
+            .collect();
+        let is_named = |file: &&PathBuf| file.file_name().is_some_and(|name| words.contains(name.as_encoded_bytes()));
+        let named = files.iter().filter(is_named).map(read).collect();
         let sources = files.into_iter().filter(|file| tree::has_extension(file, "v")).collect();
-        Ok(Self { toolchain: toolchain.clone(), descriptions, sources })
+        Ok(Self { toolchain: toolchain.clone(), descriptions, named, sources })
     }
 
     /// Asking only about these spares the project's OCaml programs, whose libraries may be missing.
@@ -127,4 +135,24 @@ fn assemble(root: &Path, compilations: &[Compilation], sources: &[PathBuf], inst
     let support = support.map(|path| SupportFile { origin: origin(&path), path }).collect();
     let (external, folders) = folders.into_iter().partition(|folder| folder.is_absolute());
     Ok(Project { root: root.to_owned(), files: files.into_values().collect(), support, folders, external })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::prover::Version;
+
+    #[test]
+    fn dune_is_asked_again_once_a_file_that_it_includes_changes() {
+        let root = tempfile::tempdir().unwrap();
+        let version = Version { major: 9, minor: 0 };
+        let toolchain = Toolchain { program: "rocq".into(), version, library: PathBuf::new() };
+        let after_writing = |name: &str, text: &str| {
+            std::fs::write(root.path().join(name), text).unwrap();
+            Survey::take(root.path(), &toolchain).unwrap()
+        };
+        after_writing("dune", "(rocq.theory (name T) (flags (:include flags.sexp)))");
+        let first = after_writing("flags.sexp", "()");
+        assert!(first == after_writing("notes.txt", "") && first != after_writing("flags.sexp", "(-noinit)"));
+    }
 }
