@@ -7,11 +7,10 @@ use clap::value_parser;
 use serde_json::{Map, Value, json};
 
 use super::exit::Exit;
-use super::output;
-use super::workspace::Workspace;
-use crate::engine::{Audience, Conjectures, Engine, Statements, Tested};
+use super::output::{self, PlainFormat};
+use super::setup::Setup;
+use crate::engine::{Conjectures, Statements, Tested};
 use crate::error::{Error, Result};
-use crate::project;
 use crate::report::wording::{self, printable};
 use crate::testing::{self, Budget, Census, Finding, Generator, fragment};
 
@@ -45,7 +44,7 @@ pub struct Test {
     time: u64,
     /// One line for each statement, or JSON
     #[arg(long, value_enum, default_value = "human")]
-    format: Format,
+    format: PlainFormat,
 }
 
 #[derive(clap::Args)]
@@ -77,16 +76,10 @@ pub struct Count {
     time: u64,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
-    Human,
-    Json,
-}
-
 pub fn test(arguments: Test, coqbin: Option<&Path>) -> Result<Exit> {
     let Test { paths, lemma, all, size, cases, random, seed, time, format } = arguments;
-    let workspace = Workspace::open(&paths, coqbin)?;
-    let request = request(&workspace, Budget { size, cases, random, seed, time: Duration::from_secs(time) });
+    let setup = Setup::open(&paths, coqbin)?;
+    let request = request(&setup, Budget { size, cases, random, seed, time: Duration::from_secs(time) });
     let statements = match (all, lemma.as_slice()) {
         (true, _) => Statements::All,
         (_, []) => Statements::Unproved,
@@ -94,8 +87,9 @@ pub fn test(arguments: Test, coqbin: Option<&Path>) -> Result<Exit> {
     };
     let mut results = Vec::new();
     let mut printed = Ok(());
-    engine(&workspace)?.test(&request, statements, &workspace.cancel, &mut |tested| {
-        if format == Format::Human && printed.is_ok() {
+    // Results are printed as they come, so no progress bar is drawn among them.
+    setup.engine()?.test(&request, statements, &setup.cancel, &mut |tested| {
+        if format == PlainFormat::Human && printed.is_ok() {
             printed = output::print(&line(&tested));
         }
         results.push(tested);
@@ -107,9 +101,11 @@ pub fn test(arguments: Test, coqbin: Option<&Path>) -> Result<Exit> {
     }
     let number = |word| results.iter().filter(|tested| tested.finding.word() == word).count();
     output::print(&match format {
-        Format::Json => format!("{:#}\n", json!({ "conjectures": results.iter().map(as_json).collect::<Vec<_>>() })),
-        Format::Human if results.is_empty() => "no conjecture, and no admitted or aborted statement\n".to_owned(),
-        Format::Human => {
+        PlainFormat::Json => {
+            format!("{:#}\n", json!({ "conjectures": results.iter().map(as_json).collect::<Vec<_>>() }))
+        }
+        PlainFormat::Human if results.is_empty() => "no conjecture, and no admitted or aborted statement\n".to_owned(),
+        PlainFormat::Human => {
             let numbers = ["refuted", "passed", "untestable"].map(|word| format!("{} {word}", number(word)));
             format!("{}: {}\n", wording::count(results.len(), "statement"), numbers.join(", "))
         }
@@ -127,13 +123,13 @@ pub fn count(arguments: Count, coqbin: Option<&Path>) -> Result<Exit> {
     }
     let generator = generator.map(|text| Generator::read(&text, Path::new("."))).transpose();
     let generator = generator.map_err(|cause| Error::Setup(format!("in --generator, {cause}")))?;
-    let workspace = Workspace::open(path.as_slice(), coqbin)?;
-    if workspace.files.len() != 1 {
+    let setup = Setup::open(path.as_slice(), coqbin)?;
+    if setup.files.len() != 1 {
         return Err(Error::Setup("name the one Coq file in which to count".to_owned()));
     }
-    let request = request(&workspace, Budget { time: Duration::from_secs(time), ..Budget::default() });
+    let request = request(&setup, Budget { time: Duration::from_secs(time), ..Budget::default() });
     let census = Census { of_type, generator, filter, check, sizes };
-    let counts = match engine(&workspace)?.count(&request, &census, &workspace.cancel)? {
+    let counts = match setup.engine()?.count(&request, &census, &setup.cancel)? {
         testing::Count::Counted(counts) => counts,
         testing::Count::Impossible(reason) => return Err(Error::Setup(format!("cannot count: {reason}"))),
         testing::Count::Violated(value) => {
@@ -153,13 +149,8 @@ fn seconds() -> clap::builder::RangedU64ValueParser {
     value_parser!(u64).range(1..=u64::from(Budget::MOST_SECONDS))
 }
 
-/// Results are printed as they come, so no progress bar is drawn among them.
-fn engine(workspace: &Workspace) -> Result<Engine> {
-    Engine::new(workspace.toolchain.clone(), &project::cache_folder()?, Audience::Batch)
-}
-
-fn request(workspace: &Workspace, budget: Budget) -> Conjectures<'_> {
-    Conjectures { project: &workspace.project, settings: &workspace.settings, files: &workspace.files, budget }
+fn request(setup: &Setup, budget: Budget) -> Conjectures<'_> {
+    Conjectures { project: &setup.project, settings: &setup.settings, files: &setup.files, budget }
 }
 
 fn line(tested: &Tested) -> String {

@@ -8,7 +8,7 @@ use super::exit::Exit;
 use super::output;
 use crate::engine::{Audience, Engine};
 use crate::error::Result;
-use crate::process::Launcher;
+use crate::process::{Launcher, find_program};
 use crate::project::{self, Project, SETTINGS_FILE, Settings};
 use crate::prover::Toolchain;
 use crate::report::wording::{count, printable};
@@ -54,7 +54,7 @@ pub fn doctor(coqbin: Option<&Path>) -> Result<Exit> {
     let origin = if file.is_file() { file.display().to_string() } else { format!("the defaults (no {SETTINGS_FILE})") };
     checkup.add("settings", Settings::load(&root, &Value::Null).map(|_| origin));
     for (program, purpose) in OPTIONAL {
-        match project::find_program(program, purpose) {
+        match find_program(program, purpose) {
             Ok(path) => checkup.add(program, Ok(path.display().to_string())),
             Err(_) => checkup.line("note", program, &format!("not found; only needed for {purpose}")),
         }

@@ -7,7 +7,7 @@ mod mutants;
 mod output;
 mod progress;
 mod publish;
-mod workspace;
+mod setup;
 
 use std::path::PathBuf;
 use std::process::ExitCode;

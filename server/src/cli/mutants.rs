@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::exit::Exit;
-use super::output::{self, Destination};
+use super::output::{self, Destination, PlainFormat};
+use super::progress::Progress;
 use super::publish::{self, Publisher, ReportOptions};
-use super::workspace::Workspace;
+use super::setup::Setup;
 use crate::digest::Digest;
-use crate::engine::{Mode, Questioned, Request, Shard};
+use crate::engine::{Event, Mode, Questioned, Request, Shard};
 use crate::error::{Error, Result};
 use crate::mutate::{Operator, OperatorSet};
 use crate::project::{self, Changes};
@@ -39,7 +40,7 @@ pub struct List {
     selection: Selection,
     /// One line for each mutant, or the JSON report
     #[arg(long, value_enum, default_value = "human")]
-    format: ListFormat,
+    format: PlainFormat,
 }
 
 #[derive(clap::Args)]
@@ -83,15 +84,9 @@ enum ModeName {
     All,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum ListFormat {
-    Human,
-    Json,
-}
-
 pub fn run(arguments: Run, coqbin: Option<&Path>) -> Result<Exit> {
     let publisher = Publisher::new(&arguments.report)?;
-    let (workspace, mut request) = arguments.selection.open(coqbin)?;
+    let (setup, mut request) = arguments.selection.open(coqbin)?;
     request.settings.jobs = arguments.jobs.map(usize::from).or(request.settings.jobs);
     request.settings.explain &= !arguments.no_explain;
     request.kills = questioned(arguments.brittle);
@@ -100,15 +95,15 @@ pub fn run(arguments: Run, coqbin: Option<&Path>) -> Result<Exit> {
         ModeName::Rdeps => Mode::ReverseDependencies,
         ModeName::All => Mode::All,
     };
-    publisher.publish(&analyse(&workspace, &request)?)
+    publisher.publish(&analyse(&setup, &request)?)
 }
 
 pub fn list(arguments: List, coqbin: Option<&Path>) -> Result<Exit> {
-    let (workspace, request) = arguments.selection.open(coqbin)?;
-    let report = analyse(&workspace, &Request { mode: Mode::List, ..request })?;
+    let (setup, request) = arguments.selection.open(coqbin)?;
+    let report = analyse(&setup, &Request { mode: Mode::List, ..request })?;
     output::print(&match arguments.format {
-        ListFormat::Human => terminal::listing(&report),
-        ListFormat::Json => report.render(Format::Json, false),
+        PlainFormat::Human => terminal::listing(&report),
+        PlainFormat::Json => report.render(Format::Json, false),
     })?;
     publish::say_remarks(&report);
     output::say(&wording::count(report.entries().count(), "mutant"));
@@ -119,9 +114,8 @@ pub fn show(Show { id, path, operators, brittle }: Show, coqbin: Option<&Path>) 
     let every_code: Vec<_> = Operator::ALL.iter().map(|operator| operator.code()).collect();
     let operators = operators.or_else(|| every_code.join(",").parse().ok());
     let selection = Selection { paths: path.into_iter().collect(), operators, since: None, shard: None };
-    let (workspace, request) = selection.open(coqbin)?;
-    let report =
-        analyse(&workspace, &Request { only_mutant: Some(id.clone()), kills: questioned(brittle), ..request })?;
+    let (setup, request) = selection.open(coqbin)?;
+    let report = analyse(&setup, &Request { only_mutant: Some(id.clone()), kills: questioned(brittle), ..request })?;
     let entry = report.entries().find(|entry| entry.mutant.id == id).ok_or_else(|| {
         Error::Setup(format!("no mutant has the id `{id}`; `list` prints the ids, which change with their definition"))
     })?;
@@ -130,12 +124,11 @@ pub fn show(Show { id, path, operators, brittle }: Show, coqbin: Option<&Path>) 
 }
 
 impl Selection {
-    fn open(self, coqbin: Option<&Path>) -> Result<(Workspace, Request)> {
-        let workspace = Workspace::open(&self.paths, coqbin)?;
-        let mut settings = workspace.settings.clone();
+    fn open(self, coqbin: Option<&Path>) -> Result<(Setup, Request)> {
+        let setup = Setup::open(&self.paths, coqbin)?;
+        let mut settings = setup.settings.clone();
         settings.operators = self.operators.unwrap_or(settings.operators);
-        let changes =
-            self.since.map(|revision| project::changes_since(&workspace.project, &revision, &workspace.cancel));
+        let changes = self.since.map(|revision| project::changes_since(&setup.project, &revision, &setup.cancel));
         let since = match changes.transpose()? {
             Some(Changes::Sources(earlier)) => Some(earlier),
             Some(Changes::Everything(cause)) => {
@@ -144,9 +137,8 @@ impl Selection {
             }
             None => None,
         };
-        let request =
-            Request { settings, files: workspace.files.clone(), shard: self.shard, since, ..Request::default() };
-        Ok((workspace, request))
+        let request = Request { settings, files: setup.files.clone(), shard: self.shard, since, ..Request::default() };
+        Ok((setup, request))
     }
 }
 
@@ -154,21 +146,26 @@ fn questioned(all: bool) -> Questioned {
     if all { Questioned::All } else { Questioned::default() }
 }
 
-fn analyse(workspace: &Workspace, request: &Request) -> Result<Report> {
-    let Workspace { project, toolchain, cancel, .. } = workspace;
+fn analyse(setup: &Setup, request: &Request) -> Result<Report> {
+    let Setup { project, toolchain, cancel, .. } = setup;
     let scope = Scope {
         operators: request.settings.operators.clone(),
         shard: request.shard,
-        fingerprint: fingerprint(workspace, request),
+        fingerprint: fingerprint(setup, request),
         prover: toolchain.version.to_string(),
         path_in_repository: project::path_in_repository(&project.root),
     };
-    let analysis = workspace.with_engine(|engine, listener| engine.analyse(project, request, cancel, listener))?;
+    let (mut engine, progress) = (setup.engine()?, Progress::start());
+    let analysis = engine.analyse(project, request, cancel, &|event| {
+        if let Event::Progress { done, activity } = event {
+            progress.update(done, &activity);
+        }
+    })?;
     Ok(Report::new(analysis, scope))
 }
 
 /// Equal for the parts of one run, on whichever machines and in whichever folders they ran.
-fn fingerprint(Workspace { project, .. }: &Workspace, request: &Request) -> String {
+fn fingerprint(Setup { project, .. }: &Setup, request: &Request) -> String {
     let settings = &request.settings;
     let definitions =
         [&settings.include_definitions, &settings.exclude_definitions].map(|globs| Vec::from(globs.clone()));

@@ -10,6 +10,13 @@ use tempfile::NamedTempFile;
 use crate::error::{AtPath, Error, Result};
 use crate::report::wording::printable;
 
+/// The formats of the commands that write no full report.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum PlainFormat {
+    Human,
+    Json,
+}
+
 /// Where a result goes.
 pub enum Destination {
     StandardOutput,

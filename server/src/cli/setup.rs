@@ -6,14 +6,13 @@ use std::path::{Path, PathBuf};
 use path_clean::PathClean;
 use serde_json::Value;
 
-use super::progress::Progress;
-use crate::engine::{Audience, Engine, Event};
+use crate::engine::{Audience, Engine};
 use crate::error::{AtPath, Error, Result};
 use crate::process::Cancel;
 use crate::project::{self, Project, Settings};
 use crate::prover::Toolchain;
 
-pub struct Workspace {
+pub struct Setup {
     pub toolchain: Toolchain,
     pub project: Project,
     pub settings: Settings,
@@ -23,7 +22,7 @@ pub struct Workspace {
     pub cancel: Cancel,
 }
 
-impl Workspace {
+impl Setup {
     /// Without `paths`, the whole project around the current folder.
     pub fn open(paths: &[PathBuf], coqbin: Option<&Path>) -> Result<Self> {
         let toolchain = Toolchain::find(coqbin)?;
@@ -39,15 +38,8 @@ impl Workspace {
         Ok(Self { toolchain, project, settings, files, cancel })
     }
 
-    /// Lends a new engine to `work`, with a listener that shows its progress.
-    pub fn with_engine<T>(&self, work: impl FnOnce(&mut Engine, &(dyn Fn(Event) + Sync)) -> Result<T>) -> Result<T> {
-        let mut engine = Engine::new(self.toolchain.clone(), &project::cache_folder()?, Audience::Batch)?;
-        let progress = Progress::start();
-        work(&mut engine, &|event| {
-            if let Event::Progress { done, activity } = event {
-                progress.update(done, &activity);
-            }
-        })
+    pub fn engine(&self) -> Result<Engine> {
+        Engine::new(self.toolchain.clone(), &project::cache_folder()?, Audience::Batch)
     }
 }
 

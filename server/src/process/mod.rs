@@ -1,39 +1,12 @@
 //! Every child process starts here, and none outlives us.
 
+mod cancel;
 mod child;
 mod launcher;
 mod platform;
+mod search;
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-
+pub use cancel::Cancel;
 pub use child::{Child, Ending, Finished, Usage};
 pub use launcher::{Invocation, Launcher, Priority};
-
-/// Asks work in progress to stop. Clones share one flag.
-#[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
-
-impl Cancel {
-    /// A flag that Ctrl-C, SIGTERM and SIGHUP raise.
-    pub fn on_termination() -> std::io::Result<Self> {
-        use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-        let cancel = Self::default();
-        for signal in [SIGINT, SIGTERM, SIGHUP] {
-            signal_hook::flag::register(signal, cancel.0.clone())?;
-        }
-        Ok(cancel)
-    }
-
-    pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-
-    pub fn is_cancelled(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
-    }
-
-    pub fn check(&self) -> crate::error::Result<()> {
-        if self.is_cancelled() { Err(crate::error::Error::Cancelled) } else { Ok(()) }
-    }
-}
+pub use search::{find_program, folders_in};

@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 
-use super::{Project, SETTINGS_FILE, find_program, locate, tree};
+use super::{Project, SETTINGS_FILE, locate, tree};
 use crate::error::{Error, Result};
-use crate::process::{Cancel, Invocation, Launcher, Priority};
+use crate::process::{Cancel, Invocation, Launcher, Priority, find_program};
 use crate::syntax::Source;
 
 pub enum Changes {

@@ -103,11 +103,3 @@ impl Project {
         self.files.iter().filter(|file| file.role == FileRole::Listed)
     }
 }
-
-/// Looks only in the PATH's absolute folders, since a relative one would let a project supply the program.
-pub fn find_program(name: &str, purpose: &str) -> Result<PathBuf> {
-    let folders = std::env::var_os("PATH").unwrap_or_default();
-    let mut candidates = std::env::split_paths(&folders).filter(|folder| folder.is_absolute());
-    let found = candidates.find_map(|folder| which::which(folder.join(name)).ok());
-    found.ok_or_else(|| Error::Setup(format!("`{name}` is needed for {purpose}, but is not on the PATH")))
-}

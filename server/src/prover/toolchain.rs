@@ -4,8 +4,10 @@ use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use etcetera::BaseStrategy;
+
 use crate::error::{Error, Result};
-use crate::process::{Cancel, Invocation, Launcher, Priority};
+use crate::process::{Cancel, Invocation, Launcher, Priority, folders_in};
 
 const OLDEST: Version = Version { major: 8, minor: 16 };
 /// As `coq_makefile` passes it. Some installations would otherwise compile each library to machine
@@ -42,10 +44,7 @@ impl Toolchain {
             folder.map(OsString::from).or_else(|| std::env::var_os("COQBIN").filter(|value| !value.is_empty()));
         let folders: Vec<PathBuf> = match &chosen {
             Some(folder) => std::path::absolute(folder).into_iter().collect(),
-            // A relative entry would let the project's own folder supply the program.
-            None => std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
-                .filter(|folder| folder.is_absolute())
-                .collect(),
+            None => folders_in("PATH"),
         };
         let mut candidates = folders.iter().flat_map(|folder| [folder.join("rocq"), folder.join("coqc")]);
         let program = candidates.find(|program| which::which(program).is_ok()).ok_or_else(|| {
@@ -65,14 +64,10 @@ impl Toolchain {
 
     /// Everywhere that Coq looks for libraries without being told.
     pub fn library_folders(&self) -> Vec<PathBuf> {
-        let listed = |variable: &str, default: &str| -> Vec<PathBuf> {
-            let value = std::env::var_os(variable).unwrap_or(default.into());
-            std::env::split_paths(&value).filter(|folder| folder.is_absolute()).collect()
-        };
-        let home = std::env::home_dir().unwrap_or_default().join(".local/share");
-        let data = [listed("XDG_DATA_HOME", &home.to_string_lossy()), listed("XDG_DATA_DIRS", "")].concat();
+        let home = etcetera::choose_base_strategy().map(|user| user.data_dir());
+        let data: Vec<_> = home.into_iter().chain(folders_in("XDG_DATA_DIRS")).collect();
         let data = data.iter().flat_map(|folder| [folder.join("coq"), folder.join("rocq")]);
-        [vec![self.library.clone()], listed("COQPATH", ""), listed("ROCQPATH", ""), data.collect()].concat()
+        [vec![self.library.clone()], folders_in("COQPATH"), folders_in("ROCQPATH"), data.collect()].concat()
     }
 
     fn identify(program: PathBuf) -> Result<Self> {

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use crate::digest::Digest;
 use crate::error::{AtPath, Error, Result};
-use crate::process::{Cancel, Finished, Launcher, Priority};
-use crate::prover::{Tool, Toolchain};
+use crate::process::{Cancel, Launcher, Priority};
+use crate::prover::{Failure, Prover, Toolchain};
 
 /// Its full name. Nothing is imported from it, so it hides none of the user's names.
 pub(crate) const LIB: &str = "RocqMutants.Testing";
@@ -53,14 +53,16 @@ impl Library {
         let core = if self.toolchain.version.major < 9 { "Coq" } else { "Corelib" };
         let source = self.file().with_extension("v");
         fs::write(&source, format!("From {core} Require BinNums PrimInt63.\n{SOURCE}")).at(&source)?;
-        let arguments = ["-q", "-noglob", "-w", "-all", "-Q", ".", ROOT, "Testing.v"];
-        let invocation = self.toolchain.invocation(Tool::Compile).args(arguments).in_folder(&self.folder);
-        let finished = Launcher::new(Some(&self.folder), Priority::Normal).run(invocation, None, cancel);
-        if finished.as_ref().is_ok_and(Finished::succeeded) {
-            return Ok(());
-        }
-        let _ = fs::remove_file(self.file());
-        let complaint = String::from_utf8_lossy(&finished?.stderr).into_owned();
-        Err(Error::Internal(format!("Coq rejects the testing library: {}", complaint.trim())))
+        let launcher = Launcher::new(Some(&self.folder), Priority::Normal);
+        let prover = Prover { toolchain: self.toolchain.clone(), launcher, memory_limit: None };
+        let flags = ["-w", "-all", "-Q", ".", ROOT].map(String::from);
+        let compilation = prover.compile(&self.folder, Path::new("Testing.v"), &flags, None, cancel);
+        let compiled = compilation.and_then(|compilation| {
+            compilation.reply.map_err(|failure| match failure {
+                Failure::Rejected(message) => Error::Internal(format!("Coq rejects the testing library: {message}")),
+                lost => Error::Setup(format!("the testing library could not be compiled: {lost}")),
+            })
+        });
+        compiled.inspect_err(|_| drop(fs::remove_file(self.file())))
     }
 }

@@ -6,8 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use super::Budget;
 use super::session::{PREPARATION, Step, Stop, one_line};
 use crate::error::AtPath;
-use crate::process::{Cancel, Ending, Invocation, Launcher, Priority};
-use crate::project::find_program;
+use crate::process::{Cancel, Ending, Invocation, Launcher, Priority, find_program};
 
 const DRIVER: &str = include_str!("enumerate.pl");
 const LAST_SIZE: u32 = 20;

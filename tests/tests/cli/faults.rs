@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use rocq_mutants_tests::report::mutants;
 use rocq_mutants_tests::{Output, Sandbox, binary, read_tree};
 
 use crate::{assert_says, run, two_files};
@@ -55,4 +56,15 @@ fn a_report_that_cannot_be_written_whole_is_not_written() {
     assert_eq!(output.code, 1);
     assert_says(&output.stderr, "old.html: File too large");
     assert_eq!(read_tree(&sandbox.root), before);
+}
+
+#[test]
+fn a_string_that_imitates_commands_stays_a_string_in_a_fix() {
+    let string = r#""*) ""x"". Quit. (* @end""#;
+    let text = format!("Require Import String.\nDefinition say := (if true then {string} else \"\")%string.\n");
+    let sandbox = Sandbox::with_files(&[("A.v", &text)]);
+    let [fixed, _] = mutants(&sandbox.explained_report(&["--operators", "BTF"])).remove(0).fixed.expect("a fix");
+    assert_eq!(fixed.matches(string).count(), 2, "{fixed}");
+    sandbox.write("A.v", fixed);
+    assert_says(&run(&sandbox, "run --operators BTF", 0).stdout, "1 killed");
 }

@@ -12,8 +12,8 @@ use bstr::ByteSlice;
 
 use crate::digest::Digest;
 use crate::error::{AtPath, Error, Result};
-use crate::process::{Cancel, Invocation, Launcher, Priority};
-use crate::project::{cache, find_program};
+use crate::process::{Cancel, Invocation, Launcher, Priority, find_program, folders_in};
+use crate::project::cache;
 use crate::prover::Toolchain;
 
 /// A build folder that no run has used for this long is removed.
@@ -53,9 +53,8 @@ impl Dune {
         remove_builds(&cache_folder, LIFETIME)?;
 
         // Dune looks for Coq on the PATH.
-        let inherited = std::env::var_os("PATH").unwrap_or_default();
-        let inherited = std::env::split_paths(&inherited).filter(|folder| folder.is_absolute());
-        let path = std::env::join_paths(toolchain.program.parent().map(PathBuf::from).into_iter().chain(inherited));
+        let path =
+            std::env::join_paths(toolchain.program.parent().map(PathBuf::from).into_iter().chain(folders_in("PATH")));
         let path = path.map_err(|error| Error::Setup(format!("{}: {error}", toolchain.program.display())))?;
         let program = Invocation::new(program).env("PATH", path).env("DUNE_CACHE", "disabled");
         let folder = folder.canonicalize().at(&folder)?;
