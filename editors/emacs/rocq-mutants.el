@@ -32,7 +32,8 @@ With nil, the server looks in $COQBIN and on the PATH."
 
 (defcustom rocq-mutants-settings nil
   "Keys of rocq-mutants.toml that override every project's, as a plist.
-For example (:operators \"mcoq\" :jobs 2)."
+For example (:operators \"mcoq\" :explain :json-false).  A list of
+values is written as a vector."
   :type 'plist
   :risky t)
 
@@ -110,7 +111,9 @@ or set `rocq-mutants-program'" rocq-mutants-program))
   "Return the status as the mode line shows it."
   (pcase-let ((`(,state . ,message) rocq-mutants-status))
     (if (equal state "blocked")
-        (propertize " [mutants blocked]" 'face 'warning 'help-echo message)
+        ;; The message can quote the user's files, where \[ and \= are not ours to expand.
+        (propertize " [mutants blocked]" 'face 'warning
+                    'help-echo (propertize message 'help-echo-inhibit-substitution t))
       (format " [%s]" message))))
 
 (defun rocq-mutants--show-mutant (title diff)
@@ -134,6 +137,7 @@ or set `rocq-mutants-program'" rocq-mutants-program))
   "Go to LINE of FILE, counted from 0, and leave a mark behind."
   (push-mark nil t)
   (pop-to-buffer-same-window (find-file-noselect file))
+  (widen)
   (goto-char (point-min))
   (forward-line line))
 

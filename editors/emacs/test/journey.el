@@ -96,6 +96,8 @@ CODE-ACTIONS is its command for those, and HAS-LENSES says if it draws lenses."
     (when has-lenses
       (journey-wait-for "the new lens" (lambda () (> (or (journey-lens) 0) killed-before)))))
 
+  (goto-char (point-min))
+  (narrow-to-region (line-beginning-position 2) (point-max))
   (journey-act code-actions "(q x) f" "Go to the killing lemma `seen_first_blocked`")
   (journey-wait-for "the jump" (lambda () (looking-at "Lemma seen_first_blocked")))
 
@@ -111,9 +113,17 @@ CODE-ACTIONS is its command for those, and HAS-LENSES says if it draws lenses."
     (journey-wait-for "the comment"
                       (lambda () (string-search "(* mutants: skip just trying *)\nDefinition unused" (buffer-string)))))
 
-  (setq rocq-mutants-status nil)
-  (rocq-mutants-analyse-project)
-  (journey-wait-for "the project's analysis" #'journey-idle-p)
+  (dolist (command '(rocq-mutants-analyse-file rocq-mutants-check-again rocq-mutants-analyse-project))
+    (setq rocq-mutants-status nil)
+    (call-interactively command)
+    (journey-wait-for command #'journey-idle-p))
+
+  (write-region "'\\[find-file]' = 1\n" nil "rocq-mutants.toml")
+  (journey-wait-for "the complaint about the settings" (lambda () (equal (car rocq-mutants-status) "blocked")))
+  (let ((help (get-text-property 0 'help-echo (rocq-mutants--mode-line))))
+    (cl-assert (get-text-property 0 'help-echo-inhibit-substitution help) t))
+  (cl-assert (string-search "\\[find-file]" (rocq-mutants-describe-status)) t)
+  (rocq-mutants-cancel)
   (message "journey complete"))
 
 (defun journey-with-eglot ()

@@ -20,7 +20,21 @@ function M.warning_on_false()
   end)
 end
 
-function M.run_action(start_of_title)
+function M.is_idle()
+  return require('rocq-mutants').status():match('mutants killed')
+end
+
+--- Returns the warning.
+function M.open_the_example()
+  vim.cmd.edit('Order.v')
+  M.wait_for('the warning', function()
+    return M.warning_on_false() and M.is_idle()
+  end)
+  return M.warning_on_false()
+end
+
+function M.run_action(warning, start_of_title)
+  vim.api.nvim_win_set_cursor(0, { warning.lnum + 1, warning.col })
   vim.ui.select = function(items, _, choose)
     choose(assert(vim.iter(items):find(function(item)
       return vim.startswith(item.action.title, start_of_title)
@@ -29,8 +43,15 @@ function M.run_action(start_of_title)
   vim.cmd.RocqMutants()
 end
 
-function M.is_idle()
-  return require('rocq-mutants').status():match('mutants killed')
+function M.save_and_visit_the_killer(warning, keyword, name)
+  vim.cmd('silent write')
+  M.wait_for('the warning to go', function()
+    return not M.warning_on_false() and M.is_idle()
+  end)
+  M.run_action(warning, 'Go to the killing lemma `' .. name)
+  M.wait_for('the jump', function()
+    return vim.startswith(vim.api.nvim_get_current_line(), keyword .. ' ' .. name)
+  end)
 end
 
 return M

@@ -9,6 +9,7 @@ import {
   ShowMessageNotification,
   ShowMessageRequest,
 } from "vscode-languageclient/node";
+import { withoutIcons, withoutLinks } from "./plainText";
 import * as protocol from "./protocol";
 import { findCoq, overrides, SECTION } from "./settings";
 
@@ -30,7 +31,20 @@ export function createClient(server: string, outputChannel: vscode.OutputChannel
         configuration: ({ items }) =>
           items.map(({ scopeUri }) => overrides(scopeUri ? vscode.Uri.parse(scopeUri) : undefined)),
       },
-      executeCommand: (command, [argument], next): unknown => next(command, [targetOf(argument)]),
+      executeCommand: (command, [argument], next) =>
+        Promise.resolve<unknown>(next(command, [targetOf(argument)])).catch((error: Error) => {
+          throw new Error(withoutLinks(error.message));
+        }),
+      provideCodeLenses: async (document, token, next) =>
+        (await next(document, token))?.map(
+          ({ range, command }) =>
+            new vscode.CodeLens(range, command && { ...command, title: withoutIcons(command.title) }),
+        ),
+      // The library goes on with the same object, whatever `next` is given.
+      handleWorkDoneProgress: (token, progress, next) => {
+        progress.message &&= withoutIcons(withoutLinks(progress.message));
+        next(token, progress);
+      },
     },
   };
   const client = new LanguageClient(SECTION, "Rocq Mutants", { command: server, args: ["lsp"] }, options);
@@ -42,15 +56,11 @@ export function createClient(server: string, outputChannel: vscode.OutputChannel
   });
   client.onRequest(protocol.askReason, async ({ prompt }) => (await vscode.window.showInputBox({ prompt })) ?? null);
   client.onRequest(ShowMessageRequest.type, async ({ message, actions = [] }) => {
-    const title = await vscode.window.showQuickPick(
-      actions.map((action) => action.title),
-      { placeHolder: message },
-    );
-    return title === undefined ? null : { title };
+    const items = actions.map((action) => ({ label: withoutIcons(action.title), action }));
+    return (await vscode.window.showQuickPick(items, { placeHolder: message }))?.action ?? null;
   });
-  // A message can quote the user's files, and a notification would turn `[text](command:...)` into a link.
   client.onNotification(ShowMessageNotification.type, ({ message }) => {
-    void vscode.window.showWarningMessage(message.replaceAll("](", "] ("));
+    void vscode.window.showWarningMessage(withoutLinks(message));
   });
   return client;
 }

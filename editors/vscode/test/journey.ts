@@ -1,7 +1,7 @@
 // A user's journeys through the bundled example. tests/tests/editors provides a copy of it, and the environment.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import type { Locator, Page } from "playwright-core";
 import { type Session, withCodeServer } from "./codeServer";
 
@@ -16,7 +16,7 @@ const session: Session = {
 };
 
 const journeys: Record<string, () => Promise<void>> = {
-  lemma: () => withCodeServer(session, addTheMissingLemma),
+  lemma: () => withCodeServer(session, (page) => addTheMissingLemma(page).then(() => seeMarkupStayText(page))),
   untrusted: () => withCodeServer({ ...session, isTrusted: false }, seeNothingRun),
   missing: () =>
     withCodeServer(
@@ -87,6 +87,18 @@ async function addTheMissingLemma(page: Page): Promise<void> {
   await lens.click();
   await pick(page, "Go to the killing lemma `seen_first_blocked`").click();
   await page.locator(".statusbar-item", { hasText: `(${"seen_first_blocked".length} selected)` }).waitFor();
+}
+
+async function seeMarkupStayText(page: Page): Promise<void> {
+  await page.keyboard.press("Control+End");
+  await page.keyboard.insertText("(* mutants: $(zap) *) Conjecture odd : True.\n");
+  await page.keyboard.press("Control+S");
+  await page.locator(".codelens-decoration", { hasText: "`$(zap)` is none of" }).waitFor();
+
+  writeFileSync(`${session.folder}/rocq-mutants.toml`, '"[run](command:workbench.action.quit)" = 1\n');
+  const warning = page.locator(".notification-list-item-message", { hasText: "[run]" }).first();
+  await warning.waitFor();
+  assert.equal(await warning.locator("a").count(), 0);
 }
 
 async function hoverOver(page: Page, treeRow: Locator): Promise<void> {

@@ -1,8 +1,10 @@
 -- The subcommands of :RocqMutants, and the text for a status line.
 
+local status = require('rocq-mutants.status')
+
 local M = {}
 
-M.status = require('rocq-mutants.status').text
+M.status = status.text
 
 ---@param verb string
 ---@return fun(client: vim.lsp.Client)
@@ -27,7 +29,7 @@ local subcommands = {
   file = on_file('analyseFile'),
   project = on_file('analyseProject'),
   status = function()
-    vim.notify(M.status())
+    vim.notify(status.message())
   end,
 }
 

@@ -15,12 +15,19 @@ function M.receive(_, status, context)
   vim.cmd.redrawstatus()
 end
 
---- One line on the current buffer's project, or nothing.
+--- What the server last said of the current buffer's project, or nothing.
 ---@return string
-function M.text()
+function M.message()
   local client = vim.lsp.get_clients({ name = 'rocq-mutants', bufnr = 0 })[1]
   local status = client and by_client[client.id]
-  return status and (status.message:gsub('%s+', ' ')) or ''
+  return status and status.message or ''
+end
+
+--- The same for a status line. It can quote the user's files, and `%{...}` would run there. Only some
+--- status lines undo `%%`, so the sign gives way to its wide twin.
+---@return string
+function M.text()
+  return (M.message():gsub('%s+', ' '):gsub('%%', '％'))
 end
 
 return M
