@@ -1,6 +1,7 @@
 //! One request, from reading the project to its last verdict.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -27,7 +28,7 @@ pub(super) struct Job<'a> {
     pub request: &'a Request,
     pub cancel: &'a Cancel,
     pub emit: &'a (dyn Fn(Event) + Sync),
-    pub root: &'a std::path::Path,
+    pub root: &'a Path,
     pub prover: Prover,
     pub workspace: Workspace,
     /// Set once a file is built, found in the cache, or known to be blocked.
@@ -175,14 +176,23 @@ impl<'a> Job<'a> {
 
     /// A REPL at the top of a file whose requirements are built.
     pub fn start_repl(&self, file: usize, extra_flags: &[String]) -> Result<Reply<Parked>> {
+        self.start_repl_as(&self.workspace.files[file].path, file, &self.workspace.order.ancestors[file], extra_flags)
+    }
+
+    /// A REPL at the top of `path`, with the flags of `file` and the libraries of `imports`.
+    pub fn start_repl_as(
+        &self,
+        path: &Path,
+        file: usize,
+        imports: &[usize],
+        extra_flags: &[String],
+    ) -> Result<Reply<Parked>> {
         self.make_room();
-        let source = &self.workspace.files[file];
-        let folder = self.folder_with(self.workspace.order.ancestors[file].iter().copied())?;
-        folder.write(&source.path, b"")?;
-        let started =
-            self.prover.repl(&folder.root, &source.path, &[&source.flags, extra_flags].concat(), self.cancel)?;
-        Ok(started
-            .map(|repl| Parked::new(repl, folder, source.path.clone(), self.imports_key(file).unwrap_or_default())))
+        let folder = self.folder_with(imports.iter().copied())?;
+        folder.write(path, b"")?;
+        let flags = [&self.workspace.files[file].flags, extra_flags].concat();
+        let started = self.prover.repl(&folder.root, path, &flags, self.cancel)?;
+        Ok(started.map(|repl| Parked::new(repl, folder, path.to_owned(), self.imports_key(file).unwrap_or_default())))
     }
 
     fn outcome(&self, file: usize) -> FileOutcome {

@@ -4,12 +4,19 @@
 use std::collections::BTreeSet;
 
 use super::round::Round;
-use super::script::Step;
+use super::script::{Step, open_blocks, steps};
 use crate::graph::{ItemRef, Slice, Treatment};
+use crate::mutate::Edit;
 use crate::syntax::{Kind, WordKind, words};
 
 /// The name of the one file.
 pub(super) const JOINED: &str = "MutantsJoined";
+
+/// Some sentences, and the item that is to blame if one of them fails.
+pub(super) struct Part<'a> {
+    pub item: Option<ItemRef>,
+    pub steps: Vec<Step<'a>>,
+}
 
 /// A `Require` without filters.
 struct Requirement<'a> {
@@ -43,14 +50,14 @@ pub(super) fn can_join(round: &Round, slice: &Slice, targets: &[ItemRef]) -> boo
         && files().all(is_understood)
 }
 
-/// One file's part of the text, item by item. `steps` gives an item's usual sentences.
-pub(super) fn as_module<'a>(
-    round: &'a Round,
-    slice: &Slice,
-    file: usize,
-    steps: impl Fn(usize, Treatment) -> Vec<Step<'a>>,
-) -> Vec<(usize, Vec<Step<'a>>)> {
-    let (document, name) = (&round.unit(file).document, module(round, file));
+pub(super) fn parts<'a>(round: &'a Round, slice: &Slice, mutant: Option<(ItemRef, &Edit)>) -> Vec<Part<'a>> {
+    slice.files.keys().flat_map(|&file| as_module(round, slice, file, mutant)).collect()
+}
+
+fn as_module<'a>(round: &'a Round, slice: &Slice, file: usize, mutant: Option<(ItemRef, &Edit)>) -> Vec<Part<'a>> {
+    let (unit, name) = (round.unit(file), module(round, file));
+    let document = &unit.document;
+    let part = |item: usize, steps: Vec<Step<'a>>| Part { item: Some(ItemRef::new(file, item)), steps };
     let requirement = |item: usize| {
         Requirement::read(&document.statement(item).text).filter(|_| document.items[item].command.is_require())
     };
@@ -64,9 +71,9 @@ pub(super) fn as_module<'a>(
     for (item, leading) in (0..document.items.len()).map_while(|item| Some((item, requirement(item)?))) {
         let others: Vec<&str> =
             leading.names.iter().copied().filter(|name| joined_module(&leading, name).is_none()).collect();
-        parts.extend((!others.is_empty()).then(|| (item, vec![sentence(leading.of(&others, ""))])));
+        parts.extend((!others.is_empty()).then(|| part(item, vec![sentence(leading.of(&others, ""))])));
     }
-    parts.push((0, vec![sentence(format!("Module {name}."))]));
+    parts.push(part(0, vec![sentence(format!("Module {name}."))]));
     for (item, &treatment) in slice.files[&file].iter().enumerate().filter(|(_, it)| **it != Treatment::Omit) {
         let rewrite = |requirement: Requirement| {
             let path = |name: &&str| joined_module(&requirement, name).map(|module| format!("{JOINED}.{module}"));
@@ -79,12 +86,18 @@ pub(super) fn as_module<'a>(
             let runs = requirement.names.chunk_by(|one, next| path(one).is_some() == path(next).is_some());
             runs.filter_map(command).map(sentence).collect()
         };
-        parts.push((item, requirement(item).map_or_else(|| steps(item, treatment), rewrite)));
+        let edit = mutant.filter(|(mutated, _)| *mutated == ItemRef::new(file, item)).map(|(_, edit)| edit);
+        parts.push(part(item, requirement(item).map_or_else(|| steps(unit, item, treatment, edit), rewrite)));
+    }
+    if slice.files[&file].len() == unit.nodes.len() {
+        // Open obligations fail here, and not in the item before.
+        let ends = open_blocks(document).chain([name]).map(|name| sentence(format!("End {name}.")));
+        parts.push(Part { item: None, steps: ends.collect() });
     }
     parts
 }
 
-pub(super) fn module<'a>(round: &'a Round, file: usize) -> &'a str {
+fn module<'a>(round: &'a Round, file: usize) -> &'a str {
     round.unit(file).library().rsplit('.').next().unwrap_or_default()
 }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::graph::{Health, Treatment, Unit};
 use crate::mutate::Edit;
 use crate::prover::Compilation;
-use crate::syntax::{Document, Kind, ProofEnd, Source, WordKind, confine, words};
+use crate::syntax::{Document, Item, Kind, ProofEnd, Source, WordKind, confine, words};
 
 pub(super) type Step<'a> = Cow<'a, [u8]>;
 
@@ -58,6 +58,12 @@ pub(super) fn steps_of<'a>(
         steps.push(if is_aborted { &b"Abort."[..] } else { b"Admitted." }.into());
     }
     steps
+}
+
+/// The names of the sections and modules that never end, innermost first.
+pub(super) fn open_blocks(document: &Document) -> impl Iterator<Item = &str> {
+    let is_open = |it: &&Item| matches!(it.command.kind, Kind::Section | Kind::Module) && it.partner.is_none();
+    document.items.iter().rev().filter(is_open).filter_map(|item| Some(item.command.names.first()?.text.as_str()))
 }
 
 /// For a broken proof, the best guess at the section variables that it uses.
@@ -132,14 +138,12 @@ impl Script {
     }
 
     pub fn close_blocks(&mut self, document: &Document) {
-        let open = document
-            .items
-            .iter()
-            .rev()
-            .filter(|it| matches!(it.command.kind, Kind::Section | Kind::Module) && it.partner.is_none());
-        for name in open.filter_map(|item| item.command.names.first()) {
-            self.text.extend(format!("\nEnd {}.", name.text).bytes());
-        }
+        open_blocks(document).for_each(|name| self.text.extend(format!("\nEnd {name}.").bytes()));
+    }
+
+    /// The items that it has sentences of.
+    pub fn items(&self) -> impl Iterator<Item = usize> {
+        self.starts.iter().filter(|&&(.., number)| number == 0).map(|&(_, item, _)| item)
     }
 
     /// The item and the number of the sentence at this offset.

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::attempt::{self, Ending, WHOLE};
 use super::ledger::{Fate, Record};
+use super::recompile;
 use super::round::{Round, Scope};
 use super::slicer::Slicer;
 use super::worker::Worker;
@@ -121,7 +122,7 @@ impl Trials {
         }
         let ((unit, item), started) = (round.units(self.definition), Instant::now());
         record.is_checked = true;
-        match twice(|| attempt::rebuild(round, self.definition, edit))? {
+        match twice(|| recompile::rebuild(round, self.definition, edit))? {
             Ending::Failed(item, sentence, failure) => record.fate = Some(self.fate(round, item, sentence, failure)),
             Ending::Passed(_) => record.survive(round, self.definition),
         }
@@ -136,7 +137,7 @@ impl Trials {
     }
 
     fn needs_to_rebuild(&self, round: &Round, all_built: bool) -> Needs {
-        let files = round.job.workspace.order.with_ancestors(attempt::rebuilt_files(round, self.definition.file()));
+        let files = round.job.workspace.order.with_ancestors(recompile::rebuilt_files(round, self.definition.file()));
         let unbuilt: Needs = files.into_iter().filter(|&file| round.job.builds[file].get().is_none()).collect();
         let is_ready = unbuilt.is_empty() && all_built && round.scope == Scope::All;
         if is_ready { unbuilt } else { [unbuilt, vec![self.definition.file()]].concat() }
@@ -238,7 +239,7 @@ impl Trials {
         let until = match self.controls.get(&key) {
             Some(&Control::PassedUpTo(last)) if last >= sentence => return Ok(true),
             Some(Control::Failed) => return Ok(false),
-            None if control.starts_at(self.definition) => sentence,
+            None if control.starts_at(self.definition) || control.is_joined => sentence,
             _ => WHOLE,
         };
         let result = match twice(|| attempt::attempt(worker, self.definition, &control, until, None))? {

@@ -1,9 +1,10 @@
-//! One worker's REPL, and the walk that parks it before an item.
+//! One worker's REPLs, and the walk that parks one before an item.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::Audience;
+use super::joined::JOINED;
 use super::round::Round;
 use super::script::steps;
 use crate::digest::Digest;
@@ -17,6 +18,8 @@ use crate::syntax::Kind;
 pub(super) struct Worker<'a> {
     pub round: &'a Round<'a>,
     seat: Option<Seat>,
+    /// For the joined slices that start in this file.
+    joined: Option<(usize, Parked)>,
 }
 
 /// A REPL, and what we know of the file that it is in.
@@ -43,7 +46,7 @@ pub(super) enum Gait {
 
 impl<'a> Worker<'a> {
     pub fn new(round: &'a Round<'a>) -> Self {
-        Self { round, seat: None }
+        Self { round, seat: None, joined: None }
     }
 
     /// A REPL that stands just before `item`.
@@ -52,6 +55,7 @@ impl<'a> Worker<'a> {
         if self.seat.as_ref().is_some_and(|seat| seat.unit.file != file || !seat.parked.repl.is_alive()) {
             self.leave();
         }
+        self.joined.take_if(|(first, _)| *first != file);
         let seat = match &mut self.seat {
             Some(seat) => seat,
             empty => {
@@ -66,10 +70,27 @@ impl<'a> Worker<'a> {
         Ok(seat.walk_to(self.round, item)?.map(|()| seat))
     }
 
+    /// A REPL that can load all that a joined slice which starts in `file` requires.
+    pub fn joined_repl(&mut self, file: usize) -> Result<Reply<&mut Parked>> {
+        self.joined.take_if(|(first, parked)| *first != file || !parked.repl.is_alive());
+        let (job, order) = (self.round.job, &self.round.job.workspace.order);
+        Ok(match &mut self.joined {
+            Some((_, parked)) => Ok(parked),
+            empty => {
+                let mut imports = order.imports_of(&[&[file], &order.descendants[file][..]].concat());
+                imports.retain(|&import| job.build_of(import).is_some());
+                let path = job.workspace.files[file].path.with_file_name(format!("{JOINED}.v"));
+                job.start_repl_as(&path, file, &imports, &[])?.map(|parked| &mut empty.insert((file, parked)).1)
+            }
+        })
+    }
+
     /// To be called between definitions.
     pub fn replace_if_bloated(&mut self) {
         let share = self.round.job.memory_share();
         self.seat.take_if(|seat| seat.parked.is_bloated(share));
+        let held = self.seat.as_ref().map_or(0, |seat| seat.parked.repl.memory_bytes());
+        self.joined.take_if(|(_, parked)| held + parked.repl.memory_bytes() > share);
     }
 
     /// An editor keeps the REPL for the next save.

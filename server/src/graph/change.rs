@@ -3,7 +3,6 @@
 use rustc_hash::FxHashSet;
 
 use super::slice::is_ambient;
-use super::unit::Edge;
 use super::{FileOrder, ItemRef, Unit};
 use crate::digest::Digest;
 use crate::syntax::Kind;
@@ -39,7 +38,7 @@ pub fn affected_since(units: &[&Unit], order: &FileOrder, earlier: &[Unit]) -> F
     while let Some(item) = pending.pop() {
         if affected.insert(item) {
             let edges = &units[item.file()].nodes[item.item()].edges;
-            pending.extend(edges.iter().filter(|edge| edge.has(Edge::STATEMENT)).map(|edge| edge.to));
+            pending.extend(edges.iter().filter(|edge| edge.is_needed()).map(|edge| edge.to));
         }
     }
     affected

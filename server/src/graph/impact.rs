@@ -140,11 +140,14 @@ impl Impact {
         let (mut in_premise, mut in_conclusion) = (false, false);
         for edge in node.edges.iter().rev().take_while(|edge| edge.to >= self.definition) {
             let Some(target) = self.mark(edge.to, unit, own).filter(|it| it.is_changed) else { continue };
+            if edge.only_copies() && node.is_current {
+                continue;
+            }
             let further = target.distance.filter(|_| edge.has(Edge::USE)).map(|steps| steps.saturating_add(1));
             reach.is_reached = true;
             reach.distance = reach.distance.into_iter().chain(further).min();
             reach.names_unguarded |= target.is_unguarded;
-            reach.mark.is_changed |= edge.has(Edge::MEANING) || (!node.is_current && edge.has(Edge::STATEMENT));
+            reach.mark.is_changed |= edge.has(Edge::MEANING) || (!node.is_current && edge.is_needed());
             if edge.has(Edge::MEANING) {
                 reach.mark.distance = reach.mark.distance.into_iter().chain(further).min();
                 in_premise |= edge.has(Edge::PREMISE);

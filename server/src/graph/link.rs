@@ -8,12 +8,13 @@ use bstr::ByteSlice;
 use rustc_hash::FxHashMap;
 
 use super::cue::cues;
+use super::modules::{add_modules, with_originals};
 use super::names::Names;
 use super::stamp::Stamper;
-use super::unit::{Edge, Erasure};
+use super::unit::{Edge, Edges, Erasure, add};
 use super::{FileFacts, ItemRef, Node, Unit, identities};
 use crate::digest::Digest;
-use crate::syntax::{Document, Item, Kind, Sentence, Word, WordKind, words};
+use crate::syntax::{Document, Kind, Sentence, Word, WordKind, words};
 
 /// What builds have told about a file.
 #[derive(Clone, Debug, Default)]
@@ -22,8 +23,6 @@ pub struct Knowledge {
     /// If the file or its ancestors have changed since, each item's `check` at the time.
     pub checks_then: Option<Arc<Vec<Digest>>>,
 }
-
-type Edges = BTreeMap<ItemRef, u8>;
 
 impl Unit {
     /// `ancestors` are in order. `environment` covers the toolchain, the flags and whatever `Load` reads.
@@ -127,13 +126,16 @@ fn modules(unit: &Unit, index: usize, names: &Names) -> Vec<(ItemRef, bool)> {
 fn edges(unit: &Unit, index: usize, notations: &[(ItemRef, bool)], names: &mut Names) -> Vec<Edge> {
     let mut edges = Edges::new();
     add_mentions(unit, index, notations, names, &mut edges);
-    add_modules(unit, index, names, &mut edges);
+    let body = add_modules(unit, index, names, &mut edges);
     let real = Edge::STATEMENT | Edge::MEANING | Edge::USE;
     if let Some(facts) = unit.facts(index) {
         let hidden = if unit.item(index).hides_proof() { Edge::USE } else { Edge::USE | Edge::STATEMENT };
         for (references, flags) in [(&facts.visible, real), (&facts.hidden, hidden)] {
             for &reference in &references.own {
-                add(&mut edges, names.referenced(unit, index, &unit.facts.references[reference as usize]), flags);
+                let reference = &unit.facts.references[reference as usize];
+                let owners = names.referenced(unit, index, reference);
+                let targets = with_originals(unit, index, names, &reference.name, owners);
+                add(&mut edges, targets.into_iter().filter(|&target| !body.passes_on(target, reference)), flags);
             }
         }
     }
@@ -143,10 +145,6 @@ fn edges(unit: &Unit, index: usize, notations: &[(ItemRef, bool)], names: &mut N
     }
     let here = ItemRef::new(unit.file, index);
     edges.range(..here).map(|(&to, &flags)| Edge::new(to, flags)).collect()
-}
-
-fn add(edges: &mut Edges, targets: impl IntoIterator<Item = ItemRef>, flags: u8) {
-    targets.into_iter().for_each(|target| *edges.entry(target).or_default() |= flags);
 }
 
 fn add_mentions(unit: &Unit, index: usize, notations: &[(ItemRef, bool)], names: &mut Names, edges: &mut Edges) {
@@ -184,7 +182,8 @@ fn add_mentions(unit: &Unit, index: usize, notations: &[(ItemRef, bool)], names:
 
     let mut found: Vec<(ItemRef, u8)> = Vec::new();
     for (name, flags) in mentioned {
-        found.extend(names.named(unit, index, name).into_iter().map(|target| (target, flags)));
+        let named = names.named(unit, index, name);
+        found.extend(with_originals(unit, index, names, name, named).into_iter().map(|target| (target, flags)));
     }
     let is_traceless = |names: &Names, to: ItemRef| names.unit(unit, to.file()).nodes[to.item()].leaves_no_trace;
     for &(notation, is_visible) in notations {
@@ -203,35 +202,6 @@ fn add_mentions(unit: &Unit, index: usize, notations: &[(ItemRef, bool)], names:
             _ => flags,
         };
         add(edges, [target], flags);
-    }
-}
-
-/// A functor's argument, a signature and an included module are used whole.
-fn add_modules(unit: &Unit, index: usize, names: &Names, edges: &mut Edges) {
-    let item = unit.item(index);
-    let (header, flags) = match (item.command.kind, item.partner) {
-        (Kind::ModuleExpression, _) => (index, Edge::STATEMENT | Edge::MEANING | Edge::USE),
-        (Kind::Module, _) => (index, Edge::STATEMENT | Edge::MEANING),
-        (Kind::End, Some(opener)) if unit.item(opener).command.kind == Kind::Module => (opener, Edge::STATEMENT),
-        _ => return,
-    };
-    let own_name = unit.item(header).command.names.first().map_or(0, |name| name.span.end);
-    let arguments: Vec<Word> =
-        words(&unit.document.statement(header).text).filter(|word| word.span.start >= own_name).collect();
-    if item.command.keyword == "Include" || arguments.iter().any(|word| word.is("<+")) {
-        // An included functor takes what the module has so far as its argument.
-        let is_open = |it: &Item| it.command.kind == Kind::Module && it.partner.is_none_or(|end| end > index);
-        let opener = unit.document.items[..index].iter().rposition(is_open).unwrap_or(0);
-        add(edges, (opener..index).map(|member| ItemRef::new(unit.file, member)), Edge::STATEMENT);
-    }
-    if header != index {
-        if !arguments.iter().any(|word| word.depth == 0 && word.text.contains(&b':')) {
-            return;
-        }
-        add(edges, (header..index).map(|member| ItemRef::new(unit.file, member)), flags);
-    }
-    for name in arguments.iter().filter(|word| word.kind == WordKind::Name) {
-        add(edges, names.members(unit, name.as_str()), flags);
     }
 }
 

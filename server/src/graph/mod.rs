@@ -5,6 +5,7 @@ mod cue;
 mod facts;
 mod impact;
 mod link;
+mod modules;
 mod names;
 mod order;
 mod outline;

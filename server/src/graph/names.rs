@@ -164,7 +164,7 @@ impl<'a> Names<'a> {
     }
 
     /// Every item with this last component that has not ended with its section.
-    fn namesakes(&mut self, own: &Unit, at: usize, short: &str) -> Vec<ItemRef> {
+    pub fn namesakes(&mut self, own: &Unit, at: usize, short: &str) -> Vec<ItemRef> {
         let declaring = |unit: &Unit, at: usize| -> Vec<ItemRef> {
             let items = unit.exports.short.get(short).into_iter().flatten();
             items.filter(|&&item| is_visible(unit, item, at)).map(|&item| ItemRef::new(unit.file, item)).collect()
@@ -200,17 +200,24 @@ impl<'a> Names<'a> {
         openers(own, name).any(|(_, is_exact)| is_exact).then(|| self.modules(own, name))
     }
 
-    /// All members of the modules with this name.
-    pub fn members(&self, own: &Unit, name: &str) -> Vec<ItemRef> {
-        let of = |unit: &Unit| -> Vec<ItemRef> {
-            let items = unit.exports.modules.get(last_component(name)).into_iter().flatten().cloned().flatten();
-            items.map(|item| ItemRef::new(unit.file, item)).collect()
+    /// The items of each module that the name can stand for. A file is a module too.
+    pub fn members(&self, own: &Unit, name: &str) -> Vec<Vec<ItemRef>> {
+        let named = |name: &str| {
+            let is_named = |unit: &&Unit| last_component(unit.library()) == last_component(name);
+            let files = self.ancestors.iter().map(Arc::as_ref).filter(is_named);
+            let is_exact = |unit: &Unit| format!(".{}", unit.library()).ends_with(&format!(".{name}"));
+            let whole = files.map(|unit| (unit.file, 0..unit.nodes.len(), is_exact(unit)));
+            let units = self.ancestors.iter().map(Arc::as_ref).chain([own]);
+            let inner = units.flat_map(|unit| modules(unit, name).map(|(items, exact)| (unit.file, items, exact)));
+            inner.chain(whole).collect::<Vec<_>>()
         };
-        // A file is a module too.
-        let is_named = |unit: &&Arc<Unit>| last_component(&unit.facts.library) == last_component(name);
-        let files = self.ancestors.iter().filter(is_named);
-        let whole = files.flat_map(|unit| (0..unit.nodes.len()).map(|item| ItemRef::new(unit.file, item)));
-        self.ancestors.iter().map(Arc::as_ref).chain([own]).flat_map(of).chain(whole).collect()
+        let mut found = named(name);
+        // A second module under the qualifier's name could hold a copy of any of them.
+        let is_sure = name.rsplit_once('.').is_some_and(|(qualifier, _)| named(qualifier).len() == 1);
+        if is_sure && found.iter().any(|(.., is_exact)| *is_exact) {
+            found.retain(|(.., is_exact)| *is_exact);
+        }
+        found.into_iter().map(|(file, items, _)| items.map(|item| ItemRef::new(file, item)).collect()).collect()
     }
 
     pub fn referenced(&mut self, own: &Unit, at: usize, reference: &Reference) -> Vec<ItemRef> {
@@ -268,11 +275,15 @@ impl<'a> Names<'a> {
 }
 
 /// The modules whose last name is that of `name`, each with whether its path ends with all of it.
-fn openers(unit: &Unit, name: &str) -> impl Iterator<Item = (ItemRef, bool)> {
+fn modules(unit: &Unit, name: &str) -> impl Iterator<Item = (Range<usize>, bool)> {
     unit.exports.modules.get(last_component(name)).into_iter().flatten().map(move |items| {
         let path = format!(".{}.{}{}", unit.facts.library, unit.item(items.start).modules, last_component(name));
-        (ItemRef::new(unit.file, items.start), path.ends_with(&format!(".{name}")))
+        (items.clone(), path.ends_with(&format!(".{name}")))
     })
+}
+
+fn openers(unit: &Unit, name: &str) -> impl Iterator<Item = (ItemRef, bool)> {
+    modules(unit, name).map(|(items, is_exact)| (ItemRef::new(unit.file, items.start), is_exact))
 }
 
 /// Whether `item` declares the name, and nothing is imported between it and `at`.
@@ -300,6 +311,6 @@ fn is_visible(unit: &Unit, item: usize, at: usize) -> bool {
     !matches!(it.command.kind, Kind::Variable | Kind::Let) || end.is_none_or(|end| at < end)
 }
 
-fn last_component(name: &str) -> &str {
+pub(super) fn last_component(name: &str) -> &str {
     name.rsplit('.').next().unwrap_or(name)
 }

@@ -47,6 +47,13 @@ impl FileOrder {
         (0..included.len()).filter(|&file| included[file]).collect()
     }
 
+    /// What `files`, which are in order, require beside each other.
+    pub fn imports_of(&self, files: &[usize]) -> Vec<usize> {
+        let mut imports = self.with_ancestors(files.iter().copied());
+        imports.retain(|file| files.binary_search(file).is_err());
+        imports
+    }
+
     fn add(&mut self, original: usize, requires: Vec<usize>) {
         let ancestors = self.with_ancestors(requires.iter().copied());
         for &ancestor in &ancestors {

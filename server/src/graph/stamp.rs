@@ -51,9 +51,7 @@ impl Stamper {
         edges: impl Iterator<Item = (Edge, Digest)>,
     ) -> (Digest, Digest) {
         let (mut visible, mut hidden): (Vec<_>, Vec<_>) = (Vec::new(), Vec::new());
-        edges.for_each(
-            |(edge, meaning)| if edge.has(Edge::STATEMENT) { visible.push(meaning) } else { hidden.push(meaning) },
-        );
+        edges.for_each(|(edge, meaning)| if edge.is_needed() { visible.push(meaning) } else { hidden.push(meaning) });
         visible.sort_unstable();
         hidden.sort_unstable();
         let (item, context) = (unit.item(index), &self.context);

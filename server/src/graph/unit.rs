@@ -1,5 +1,6 @@
 //! One file's items, linked to those that they depend on.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -72,7 +73,7 @@ pub(super) struct Edge {
 }
 
 impl Edge {
-    /// Needed even when the proof is skipped.
+    /// Its statement, or its transparent body, needs the target.
     pub const STATEMENT: u8 = 1;
     /// If the target changes its meaning, so does the source.
     pub const MEANING: u8 = 2;
@@ -81,6 +82,8 @@ impl Edge {
     /// Named after the statement's last premise.
     pub const CONCLUSION: u8 = 8;
     pub const PREMISE: u8 = 16;
+    /// From a module to an item that it holds a copy of, and does not check again.
+    pub const COPY: u8 = 32;
 
     pub fn new(to: ItemRef, flags: u8) -> Self {
         Self { to, flags }
@@ -89,6 +92,22 @@ impl Edge {
     pub fn has(self, flag: u8) -> bool {
         self.flags & flag != 0
     }
+
+    /// Whether Coq needs its target even when the proof is skipped.
+    pub fn is_needed(self) -> bool {
+        self.has(Self::STATEMENT | Self::COPY)
+    }
+
+    pub fn only_copies(self) -> bool {
+        self.flags == Self::COPY
+    }
+}
+
+/// An item's edges while they are gathered.
+pub(super) type Edges = BTreeMap<ItemRef, u8>;
+
+pub(super) fn add(edges: &mut Edges, targets: impl IntoIterator<Item = ItemRef>, flags: u8) {
+    targets.into_iter().for_each(|target| *edges.entry(target).or_default() |= flags);
 }
 
 impl ItemRef {
