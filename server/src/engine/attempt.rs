@@ -62,6 +62,14 @@ pub(super) fn attempt(
     Ok(ending)
 }
 
+/// A lost process is replaced, and the check tried once more.
+pub(super) fn twice(mut check: impl FnMut() -> Result<Ending>) -> Result<Ending> {
+    match check()? {
+        Ending::Failed(_, _, Failure::Lost(_)) => check(),
+        ending => Ok(ending),
+    }
+}
+
 /// For a failure that belongs to no item, which is an open obligation: the program among `items`
 /// that it names, or else the last one.
 pub(super) fn at_end(round: &Round, definition: ItemRef, items: &[ItemRef], failure: Failure) -> Ending {

@@ -68,7 +68,8 @@ fn as_module<'a>(round: &'a Round, slice: &Slice, file: usize, mutant: Option<(I
     let sentence = |text: String| Step::from(text.into_bytes());
     let mut parts = Vec::new();
     // What a module requires is loaded again at its end, unless it was there before.
-    for (item, leading) in (0..document.items.len()).map_while(|item| Some((item, requirement(item)?))) {
+    let header = document.items.iter().take_while(|it| it.command.is_require() || it.command.keyword == "Import");
+    for (item, leading) in (0..header.count()).filter_map(|item| Some((item, requirement(item)?))) {
         let others: Vec<&str> =
             leading.names.iter().copied().filter(|name| joined_module(&leading, name).is_none()).collect();
         parts.extend((!others.is_empty()).then(|| part(item, vec![sentence(leading.of(&others, ""))])));

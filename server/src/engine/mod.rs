@@ -4,6 +4,7 @@ mod attempt;
 mod build;
 mod cache;
 mod conjectures;
+mod control;
 mod cut_off;
 mod definition;
 mod dependents;

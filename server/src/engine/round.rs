@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::Audience;
 use super::build::Build;
+use super::control::Controls;
 use super::job::Job;
 use super::workspace::with_keywords;
 use crate::digest::Digest;
@@ -15,6 +16,7 @@ use crate::syntax::{Document, Source};
 pub(super) struct Round<'a> {
     pub job: &'a Job<'a>,
     pub scope: Scope,
+    pub controls: Controls,
     units: Vec<OnceLock<(Digest, Arc<Unit>)>>,
     affected: OnceLock<FxHashSet<ItemRef>>,
 }
@@ -31,7 +33,13 @@ type Latest = (Digest, Digest, Arc<Vec<Digest>>);
 
 impl<'a> Round<'a> {
     pub fn new(job: &'a Job<'a>, scope: Scope) -> Self {
-        Self { job, scope, affected: OnceLock::new(), units: job.builds.iter().map(|_| OnceLock::new()).collect() }
+        Self {
+            job,
+            scope,
+            controls: Controls::default(),
+            affected: OnceLock::new(),
+            units: job.builds.iter().map(|_| OnceLock::new()).collect(),
+        }
     }
 
     /// Not to be asked before the builds of this round that the file needs are done.

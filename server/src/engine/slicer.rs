@@ -12,8 +12,10 @@ use crate::mutate::Edit;
 
 /// A thin slice rests on more assumptions, so it is used only where it spares this many items.
 const WORTH_THINNING: usize = 16;
-/// Roughly what it takes to start `coqc` and load a library, and to state a lemma.
-const STARTING: Duration = Duration::from_millis(400);
+/// How much dearer a slice may be, if it spares a control.
+const WORTH_A_CONTROL: f64 = 1.25;
+/// Roughly what it takes to start `coqc`, and to state a lemma.
+const STARTING: Duration = Duration::from_millis(150);
 const STATING: Duration = Duration::from_millis(2);
 
 pub(super) struct Slicer {
@@ -23,48 +25,51 @@ pub(super) struct Slicer {
     named: OnceCell<Vec<ItemRef>>,
     /// No thin or joined slice has failed without a mutant.
     takes_shortcuts: bool,
+    controlled: Option<Slice>,
 }
 
 impl Slicer {
     pub fn new(definition: ItemRef, mutants: Vec<Vec<u8>>) -> Self {
-        Self { definition, mutants, named: OnceCell::new(), takes_shortcuts: true }
+        Self { definition, mutants, named: OnceCell::new(), takes_shortcuts: true, controlled: None }
     }
 
     /// `targets` are in order.
     pub fn slice(&self, round: &Round, targets: &[ItemRef], edit: &Edit) -> Slice {
-        let mut purpose = self.purpose(round, targets);
-        let is_small = |slice: &Slice| slice.starts_at(self.definition) && slice.size() < WORTH_THINNING;
-        let in_place = Some(Slice::full(&purpose)).filter(is_small);
-        in_place.unwrap_or_else(|| {
-            purpose.stated.extend(self.named.get_or_init(|| {
-                let (unit, item) = round.units(self.definition);
-                let ancestors = round.job.workspace.order.ancestors[unit.file].iter();
-                unit.named_by(&self.mutants, item, &ancestors.map(|&it| round.unit(it).clone()).collect::<Vec<_>>())
-            }));
-            let full = Slice::full(&purpose);
-            let thin = self.takes_shortcuts.then(|| Slice::thin(&purpose, edit.operator.adds_constants())).flatten();
-            let slice = thin.filter(|thin| thin.size() + WORTH_THINNING <= full.size()).unwrap_or(full);
-            Slice { is_joined: self.takes_shortcuts && can_join(round, &slice, targets), ..slice }
-        })
+        let least = self.least_slice(round, targets, edit);
+        let is_as_good =
+            |known: &&Slice| known.covers(&least) && cost(round, known) <= cost(round, &least).mul_f64(WORTH_A_CONTROL);
+        self.controlled.as_ref().filter(is_as_good).cloned().unwrap_or(least)
     }
 
-    /// A guess at the time that checking `targets` in other files takes.
-    pub fn cost(&self, round: &Round, targets: &[ItemRef], edit: &Edit) -> Duration {
-        let slice = self.slice(round, targets, edit);
-        let of_file = |(&file, treatments): (&usize, &Vec<Treatment>)| -> Duration {
-            let of_item = |(item, treatment): (usize, &Treatment)| match treatment {
-                Treatment::Omit => Duration::ZERO,
-                Treatment::Admit => STATING,
-                Treatment::Run if slice.is_joined && round.unit(file).item(item).command.is_require() => Duration::ZERO,
-                Treatment::Run => cpu_of(round.unit(file), item),
-            };
-            treatments.iter().enumerate().map(of_item).sum()
-        };
-        STARTING + slice.files.iter().map(of_file).sum::<Duration>()
+    /// For a slice that has passed without a mutant, and so needs no second control.
+    pub fn prefer(&mut self, controlled: Slice) {
+        self.controlled = Some(controlled);
     }
 
     pub fn take_no_shortcuts(&mut self) {
-        self.takes_shortcuts = false;
+        (self.takes_shortcuts, self.controlled) = (false, None);
+    }
+
+    fn least_slice(&self, round: &Round, targets: &[ItemRef], edit: &Edit) -> Slice {
+        let mut purpose = self.purpose(round, targets);
+        let in_place = match (purpose.read.len() == 1).then(|| Slice::full(&purpose)) {
+            Some(slice) if slice.size() < WORTH_THINNING => return slice,
+            other => other,
+        };
+        // What the mutants name comes before the definition, and so adds nothing to a full slice in place.
+        purpose.stated.extend(self.named(round));
+        let full = in_place.unwrap_or_else(|| Slice::full(&purpose));
+        let thin = self.takes_shortcuts.then(|| Slice::thin(&purpose, edit.operator.adds_constants())).flatten();
+        let slice = thin.filter(|thin| thin.size() + WORTH_THINNING <= full.size()).unwrap_or(full);
+        Slice { is_joined: self.takes_shortcuts && can_join(round, &slice, targets), ..slice }
+    }
+
+    fn named(&self, round: &Round) -> &[ItemRef] {
+        self.named.get_or_init(|| {
+            let (unit, item) = round.units(self.definition);
+            let ancestors = round.job.workspace.order.ancestors[unit.file].iter();
+            unit.named_by(&self.mutants, item, &ancestors.map(|&it| round.unit(it).clone()).collect::<Vec<_>>())
+        })
     }
 
     fn purpose<'a>(&self, round: &'a Round, targets: &[ItemRef]) -> Purpose<'a> {
@@ -95,4 +100,19 @@ impl Slicer {
             stated: targets.to_vec(),
         }
     }
+}
+
+/// A guess at the time that Coq takes to read it.
+pub(super) fn cost(round: &Round, slice: &Slice) -> Duration {
+    let of_file = |(&file, treatments): (&usize, &Vec<Treatment>)| -> Duration {
+        let of_item = |(item, treatment): (usize, &Treatment)| match treatment {
+            Treatment::Omit => Duration::ZERO,
+            Treatment::Admit => STATING,
+            Treatment::Run if slice.is_joined && round.unit(file).item(item).command.is_require() => Duration::ZERO,
+            Treatment::Run => cpu_of(round.unit(file), item),
+        };
+        let is_compiled = slice.files.len() > 1 && !slice.is_joined;
+        STARTING * u32::from(is_compiled) + treatments.iter().enumerate().map(of_item).sum::<Duration>()
+    };
+    slice.files.iter().map(of_file).sum()
 }

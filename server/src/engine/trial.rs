@@ -3,15 +3,13 @@
 use std::collections::BTreeSet;
 use std::time::Instant;
 
-use rustc_hash::FxHashMap;
-
-use super::attempt::{self, Ending, WHOLE};
+use super::attempt::{self, Ending, WHOLE, twice};
+use super::control;
 use super::ledger::{Fate, Record};
 use super::recompile;
 use super::round::{Round, Scope};
-use super::slicer::Slicer;
+use super::slicer::{Slicer, cost};
 use super::worker::Worker;
-use crate::digest::Digest;
 use crate::error::Result;
 use crate::graph::{Impact, ItemRef, Slice, Target};
 use crate::mutate::Edit;
@@ -28,15 +26,6 @@ pub(super) struct Trials {
     /// What killed this definition's other mutants, the latest last.
     pub killers: Vec<ItemRef>,
     slicer: Slicer,
-    /// By the slice that was tried without a mutant.
-    controls: FxHashMap<Digest, Control>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Control {
-    /// A sentence of the slice's last item.
-    PassedUpTo(usize),
-    Failed,
 }
 
 /// Files that have to be built before the mutant can be decided.
@@ -45,12 +34,7 @@ pub(super) type Needs = Vec<usize>;
 impl Trials {
     /// `mutants` are the definition's mutated sentences.
     pub fn new(definition: ItemRef, mutants: Vec<Vec<u8>>) -> Self {
-        Self {
-            definition,
-            killers: Vec::new(),
-            slicer: Slicer::new(definition, mutants),
-            controls: FxHashMap::default(),
-        }
+        Self { definition, killers: Vec::new(), slicer: Slicer::new(definition, mutants) }
     }
 
     /// Goes on until `record` has a fate, all targets of `impact` have passed, or files are needed.
@@ -170,7 +154,7 @@ impl Trials {
                 return self.check(worker, targets, edit, record);
             }
             Ending::Failed(item, sentence, failure)
-                if matches!(failure, Failure::Lost(_)) || self.control(worker, &slice, item, sentence)? =>
+                if matches!(failure, Failure::Lost(_)) || self.passes_unmutated(worker, &slice, item, sentence)? =>
             {
                 self.killers.retain(|&killer| killer != item);
                 self.killers.push(item);
@@ -210,7 +194,8 @@ impl Trials {
                 likely.truncate(count);
             }
             let cost = |targets: &mut dyn Iterator<Item = &Target>| {
-                self.slicer.cost(round, &Vec::from_iter(targets.map(|it| it.item).collect::<BTreeSet<_>>()), edit)
+                let targets = Vec::from_iter(targets.map(|it| it.item).collect::<BTreeSet<_>>());
+                cost(round, &self.slicer.slice(round, &targets, edit))
             };
             // A mutant that the nearest lemmas let pass is likely to pass the rest.
             let share = if *stage < stages.len() { 0.75 } else { 0.3 };
@@ -231,26 +216,20 @@ impl Trials {
         chosen
     }
 
-    /// A failure is a kill only if the same steps pass without the mutant.
-    fn control(&mut self, worker: &mut Worker, slice: &Slice, culprit: ItemRef, sentence: usize) -> Result<bool> {
+    fn passes_unmutated(
+        &mut self,
+        worker: &mut Worker,
+        slice: &Slice,
+        culprit: ItemRef,
+        sentence: usize,
+    ) -> Result<bool> {
         let round = worker.round;
         let control = slice.up_to(culprit, |file| &**round.unit(file));
-        let key = Digest::of(&control);
-        let until = match self.controls.get(&key) {
-            Some(&Control::PassedUpTo(last)) if last >= sentence => return Ok(true),
-            Some(Control::Failed) => return Ok(false),
-            None if control.starts_at(self.definition) || control.is_joined => sentence,
-            _ => WHOLE,
-        };
-        let result = match twice(|| attempt::attempt(worker, self.definition, &control, until, None))? {
-            Ending::Passed(_) => Control::PassedUpTo(until),
-            Ending::Failed(item, _, failure) => {
-                tracing::info!("{} fails unmutated: {failure}", round.unit(item.file()).document.name(item.item()));
-                Control::Failed
-            }
-        };
-        self.controls.insert(key, result);
-        Ok(result != Control::Failed)
+        let passes = control::passes(worker, self.definition, &control, sentence)?;
+        if passes {
+            self.slicer.prefer(control);
+        }
+        Ok(passes)
     }
 
     fn fate(&self, round: &Round, item: ItemRef, sentence: usize, failure: Failure) -> Fate {
@@ -271,13 +250,5 @@ impl Trials {
                 is_timeout: failure == Failure::OutOfTime,
             },
         }
-    }
-}
-
-/// A lost process is replaced, and the check tried once more.
-fn twice(mut check: impl FnMut() -> Result<Ending>) -> Result<Ending> {
-    match check()? {
-        Ending::Failed(_, _, Failure::Lost(_)) => check(),
-        ending => Ok(ending),
     }
 }

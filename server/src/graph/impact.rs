@@ -138,11 +138,9 @@ impl Impact {
         }
         let mut reach = Reach::default();
         let (mut in_premise, mut in_conclusion) = (false, false);
-        for edge in node.edges.iter().rev().take_while(|edge| edge.to >= self.definition) {
+        let recent = node.edges.iter().rev().take_while(|edge| edge.to >= self.definition);
+        for edge in recent.filter(|edge| !node.only_copies(edge)) {
             let Some(target) = self.mark(edge.to, unit, own).filter(|it| it.is_changed) else { continue };
-            if edge.only_copies() && node.is_current {
-                continue;
-            }
             let further = target.distance.filter(|_| edge.has(Edge::USE)).map(|steps| steps.saturating_add(1));
             reach.is_reached = true;
             reach.distance = reach.distance.into_iter().chain(further).min();

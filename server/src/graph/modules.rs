@@ -55,9 +55,11 @@ pub(super) fn add_modules(unit: &Unit, index: usize, names: &Names, edges: &mut 
         add(edges, with_copies(unit, names, own(header..index)), flags);
     }
     let mut modules = arguments.iter().filter(|word| word.kind == WordKind::Name).map(Word::as_str).peekable();
-    let head = modules.peek().filter(|_| only_copies(unit, index)).map(|head| names.members(unit, head));
-    let body = match head.as_deref() {
-        Some([members]) if has_all_originals(unit, index, names, members) => {
+    let head = modules.peek().filter(|_| only_copies(unit, index));
+    let mut sources = head.map_or(Vec::new(), |head| names.members(unit, head));
+    sources.retain(|members| has_all_originals(unit, index, names, members));
+    let body = match &sources[..] {
+        [members] => {
             modules.next();
             add_body(unit, names, members, edges)
         }
@@ -100,7 +102,7 @@ fn only_copies(unit: &Unit, index: usize) -> bool {
         && !text.contains_str("<+")
 }
 
-/// It has not if the name stands for an installed module, and `members` are those of a namesake.
+/// Tells the module that was copied from its namesakes.
 fn has_all_originals(unit: &Unit, index: usize, names: &Names, members: &[ItemRef]) -> bool {
     fn labels(unit: &Unit, item: usize) -> impl Iterator<Item = &str> {
         unit.facts(item).into_iter().flat_map(|facts| &facts.constants).map(|name| last_component(name))

@@ -44,7 +44,9 @@ impl Exports {
         let item = &document.items[index];
         let declared = item.command.names.iter().map(|name| format!("{}{}", item.modules, name.text));
         match (item.command.kind, item.command.names.first(), item.partner) {
-            (Kind::End, Some(name), Some(opener)) => self.add_module(&name.text, opener..index + 1),
+            (Kind::End, Some(name), Some(opener)) if document.items[opener].command.kind == Kind::Module => {
+                self.add_module(&name.text, opener..index + 1)
+            }
             (Kind::ModuleExpression, Some(name), _) => self.add_module(&name.text, index..index + 1),
             (Kind::Section | Kind::Module | Kind::End, ..) => {}
             (Kind::Type, Some(_), _) => {

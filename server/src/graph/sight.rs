@@ -50,7 +50,8 @@ impl<'a> Sight<'a> {
             let treatment = if least == Treatment::Run { least } else { file.unit.in_passing(item.item()) };
             file.treatments[item.item()] = treatment;
             let node = &file.unit.nodes[item.item()];
-            let edges = node.edges.iter().map(|edge| (edge.to, edge.is_needed()));
+            let edges = node.edges.iter().filter(|edge| !node.only_copies(edge));
+            let edges = edges.map(|edge| (edge.to, edge.is_needed()));
             let block = node.block.map(|opener| (ItemRef::new(item.file(), opener), true));
             let needs = edges.chain(node.aids.iter().copied()).chain(block);
             let needs = needs.filter(|&(_, by_statement)| by_statement || treatment == Treatment::Run);

@@ -90,9 +90,24 @@ impl Slice {
         self.files.len() == 1 && self.from == item
     }
 
+    pub fn last(&self) -> Option<ItemRef> {
+        let (&file, treatments) = self.files.last_key_value()?;
+        Some(ItemRef::new(file, treatments.len().checked_sub(1)?))
+    }
+
     /// How many items Coq reads.
     pub fn size(&self) -> usize {
         self.files.values().flatten().filter(|it| **it != Treatment::Omit).count()
+    }
+
+    /// Whether Coq reads all of `other` in it, in the same way.
+    pub fn covers(&self, other: &Self) -> bool {
+        let covers_file = |(more, less): (&Vec<Treatment>, &Vec<Treatment>)| {
+            more.len() == less.len() && more.iter().zip(less).all(|(more, less)| more >= less)
+        };
+        (self.from, self.is_joined) == (other.from, other.is_joined)
+            && self.files.keys().eq(other.files.keys())
+            && self.files.values().zip(other.files.values()).all(covers_file)
     }
 
     /// The same environment up to `last`, with the other proofs skipped.

@@ -97,10 +97,6 @@ impl Edge {
     pub fn is_needed(self) -> bool {
         self.has(Self::STATEMENT | Self::COPY)
     }
-
-    pub fn only_copies(self) -> bool {
-        self.flags == Self::COPY
-    }
 }
 
 /// An item's edges while they are gathered.
@@ -108,6 +104,13 @@ pub(super) type Edges = BTreeMap<ItemRef, u8>;
 
 pub(super) fn add(edges: &mut Edges, targets: impl IntoIterator<Item = ItemRef>, flags: u8) {
     targets.into_iter().for_each(|target| *edges.entry(target).or_default() |= flags);
+}
+
+impl Node {
+    /// Whether this module can do without the edge's target, and is indifferent to its meaning.
+    pub(super) fn only_copies(&self, edge: &Edge) -> bool {
+        edge.flags == Edge::COPY && self.is_current
+    }
 }
 
 impl ItemRef {

@@ -120,10 +120,20 @@ fn fields(heap: &Heap, module: Value) -> Vec<(String, Value)> {
                 paths.push(format!("{}{label}.", paths[path]));
                 pending.push((body, paths.len() - 1));
             }
-            None => pending.extend(parts.iter().rev().map(|&part| (part, path))),
+            None => match functor_body(heap, value) {
+                Some(body) => pending.push((body, path)),
+                None => pending.extend(parts.iter().rev().map(|&part| (part, path))),
+            },
         }
     }
     found
+}
+
+/// Reads `MoreFunctor ((number, parameter, library), signature, body)`. The signature's fields are not the module's.
+fn functor_body(heap: &Heap, value: Value) -> Option<Value> {
+    let (1, &[parameter, _, body]) = heap.block(value)? else { return None };
+    let (0, &[number, name, _]) = heap.block(parameter)? else { return None };
+    number.integer().and(heap.string(name)).map(|_| body)
 }
 
 /// Every constant holds the flags that it was checked with: many booleans, and a table of all that

@@ -98,8 +98,12 @@ impl Command {
         let body_sign = body_sign(arguments);
         let is_typed =
             arguments.iter().take_while(|word| !word.is_definition_sign()).any(|word| word.depth == 0 && word.is(":"));
-        // An example that states nothing is a definition.
-        let like = if keyword == "Example" && !is_typed && body_sign.is_some() { "Definition" } else { keyword };
+        let like = match keyword {
+            // An example that states nothing is a definition.
+            "Example" if !is_typed && body_sign.is_some() => "Definition",
+            "Derive" if derives_a_term(arguments) => "Lemma",
+            _ => keyword,
+        };
         let kind = kind(like, arguments.first().map_or("", Word::as_str), body_sign.is_some());
         let notations = notations(kind, rest);
         let has_implicit_field = kind == Kind::Type && arguments.iter().any(marks_implicit_field);
@@ -188,6 +192,12 @@ fn kind(keyword: &str, second: &str, has_body: bool) -> Kind {
     }
 }
 
+/// `Derive x SuchThat P As lemma`, in either spelling, and not the `Derive` of Equations.
+fn derives_a_term(arguments: &[Word]) -> bool {
+    matches!(arguments, [_, second, .., sign, _, _]
+        if ["SuchThat", "in", ":"].contains(&second.as_str()) && sign.text.eq_ignore_ascii_case(b"as"))
+}
+
 /// A `let` in a statement and a `with Definition` in a signature have a `:=` of their own.
 fn body_sign(arguments: &[Word]) -> Option<usize> {
     let mut claimed = 0;
@@ -224,6 +234,7 @@ fn names<'a>(kind: Kind, keyword: &str, arguments: &'a [Word<'a>]) -> impl Itera
         in_body |= word.is_definition_sign();
         let own = index == 0 && is_named;
         match kind {
+            Kind::Lemma if keyword == "Derive" => own || index + 2 == arguments.len(),
             Kind::Definition | Kind::Let | Kind::Lemma | Kind::Tactic => own || follows(&["with", "where"], 0),
             Kind::Type => {
                 let is_field = is_record && in_body && (follows(&["{"], 0) || follows(&[";", "]"], 1));
@@ -301,6 +312,9 @@ mod tests {
         check("Module Export -(notations, hints) M.", Kind::Module, &["M"]);
         check("Inductive t := #[coercion] a : p [0] x | #[instance] b.", Kind::Type, &["t", "a", "b"]);
         check("Profile \"p\" Qed.", Kind::ProofMark, &[]);
+        check("Derive x SuchThat (x = 1) As x_spec.", Kind::Lemma, &["x", "x_spec"]);
+        check("Derive x : nat in x = 1 as x_spec.", Kind::Lemma, &["x", "x_spec"]);
+        check("Derive NoConfusion EqDec for tree.", Kind::Other, &[]);
         check("Module M := F X.", Kind::ModuleExpression, &["M"]);
         check("Equations Derive NoConfusion for vector.", Kind::Other, &[]);
         check("Fail Definition d := true.", Kind::Query, &[]);

@@ -191,6 +191,8 @@ fn proof_after(start: usize, commands: &[Command], sentences: &[Sentence]) -> (u
             (Kind::ProofMark, "Defined") => ProofEnd::Transparent,
             (Kind::ProofMark, "Admitted") => ProofEnd::Admitted,
             (Kind::ProofMark, "Abort") => ProofEnd::Aborted,
+            // Its proof chooses the term that it defines.
+            (Kind::ProofMark, _) if command.keyword == "Derive" => ProofEnd::Transparent,
             (Kind::ProofMark, _) => ProofEnd::Opaque,
             (Kind::Other | Kind::Query, _) => continue,
             (kind, _) if always_opens_proof(inner) || matches!(kind, Kind::End | Kind::Section | Kind::Module) => {

@@ -1,0 +1,46 @@
+//! A failure is a kill only if the same steps pass without the mutant. Those runs are shared by
+//! all of a round's mutants.
+
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+
+use super::attempt::{self, Ending, WHOLE};
+use super::slicer::cost;
+use super::worker::{Worker, cpu_of};
+use crate::digest::Digest;
+use crate::error::Result;
+use crate::graph::{ItemRef, Slice};
+
+/// By the slice that was tried.
+#[derive(Default)]
+pub(super) struct Controls(Mutex<FxHashMap<Digest, Control>>);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Control {
+    /// A sentence of the slice's last item.
+    PassedUpTo(usize),
+    Failed,
+}
+
+/// Whether the slice passes unmutated, up to this sentence of its last item.
+pub(super) fn passes(worker: &mut Worker, definition: ItemRef, slice: &Slice, sentence: usize) -> Result<bool> {
+    let (round, key) = (worker.round, Digest::of(slice));
+    let known = round.controls.0.lock().get(&key).copied();
+    // Another mutant may fail further on, so only a dear proof is worth leaving unfinished.
+    let is_dear = |last: ItemRef| cpu_of(round.unit(last.file()), last.item()) * 2 > cost(round, slice);
+    let until = match known {
+        Some(Control::PassedUpTo(last)) if last >= sentence => return Ok(true),
+        Some(Control::Failed) => return Ok(false),
+        None if (slice.starts_at(definition) || slice.is_joined) && slice.last().is_some_and(is_dear) => sentence,
+        _ => WHOLE,
+    };
+    let result = match attempt::twice(|| attempt::attempt(worker, definition, slice, until, None))? {
+        Ending::Passed(_) => Control::PassedUpTo(until),
+        Ending::Failed(item, _, failure) => {
+            tracing::info!("{} fails unmutated: {failure}", round.unit(item.file()).document.name(item.item()));
+            Control::Failed
+        }
+    };
+    round.controls.0.lock().insert(key, result);
+    Ok(result != Control::Failed)
+}
