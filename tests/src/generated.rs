@@ -61,7 +61,12 @@ impl Author {
         self.names += 1;
         let (n, Known(e, value)) = (self.names, self.expression());
         let plain = format!("Definition d{n} := {e}.\n");
-        let (text, term) = match self.rng.u8(..13) {
+        let functor = format!(
+            "Module Type S{n}. Parameter on : bool. End S{n}.\nModule A{n}. Definition on := Nat.even 0. End A{n}.\n\
+             Module G{n} (X : S{n}). Definition own := {e}. Definition idle := true. Definition on := andb X.on own. End G{n}.\n\
+             Module B{n} := G{n} A{n}.\n"
+        );
+        let (text, term) = match self.rng.u8(..17) {
             0 => (format!("Class C{n} := c{n} : bool.\n#[export] Instance : C{n} := {e}."), format!("c{n}")),
             1 => (
                 format!(
@@ -107,6 +112,24 @@ impl Author {
             10 => (
                 format!("{plain}Notation a{n} := ltac:(let v := eval compute in d{n} in exact v) (only parsing)."),
                 format!("a{n}"),
+            ),
+            11 => (format!("{functor}Module D{n} := G{n} B{n}."), format!("D{n}.on")),
+            12 => (
+                format!("{functor}Module H{n} (X : S{n}). Include G{n} X. End H{n}.\nModule D{n} := H{n} A{n}."),
+                format!("D{n}.own"),
+            ),
+            13 => (
+                format!(
+                    "{functor}Module H{n} (X : S{n}). Definition up := X.on. End H{n}.\nModule D{n}. Include B{n}. Include H{n}. End D{n}."
+                ),
+                format!("D{n}.up"),
+            ),
+            14 => (
+                format!(
+                    "{functor}Module Type T{n} (X : S{n}). Include G{n} X. End T{n}.\n\
+                     Module H{n} (X : S{n}) (Y : T{n} X). Definition up := Y.on. End H{n}.\nModule D{n} := H{n} A{n} B{n}."
+                ),
+                format!("D{n}.up"),
             ),
             _ => (plain, format!("d{n}")),
         };

@@ -189,6 +189,37 @@ fn a_functor_checks_its_argument() {
 }
 
 #[test]
+fn a_functors_member_is_followed_through_its_copies() {
+    let start = "Module Type S. Parameter on : bool. End S. Module A. Definition on := Nat.even 2. End A.
+                 Module F (X : S). Definition own := true. Definition on := andb X.on own. End F. Module B := F A.";
+    let up = "Module G (X : S). Definition up := X.on. End G.";
+    let holds = |term: &str| format!("Lemma holds : {term} = Nat.even 2. Proof. reflexivity. Qed.");
+    check_all_killed(&[
+        &format!("{start} Import B. {}", holds("own")),
+        &format!("{start} {up} Module C := G B. {}", holds("C.up")),
+        &format!("{start} {up} Module C. Include B. Include G. End C. {}", holds("C.up")),
+        &format!("{start} Module G (X : S). Module In := F X. End G. Module C := G A. {}", holds("C.In.on")),
+        &format!("{start} Module Type T. Definition own := Nat.even 2. End T. Module C <: T := F A."),
+        &format!("{start} Module Type T. Definition own := Nat.even 2. End T. Module C <: T. Include B. End C."),
+    ]);
+}
+
+#[test]
+fn a_lemma_about_one_member_of_a_functor_does_not_specify_another() {
+    let text = "Module Type S. End S. Module A. End A.
+                Module F (X : S). Definition used := true. Definition idle := true. End F. Module B := F A.
+                Lemma holds : B.used = B.used. Proof. reflexivity. Qed.";
+    check(&[("A.v", text)], &["F.used BTF Survived", "F.idle BTF NoCoverage"]);
+}
+
+#[test]
+fn a_derived_term_changes_with_its_proof() {
+    check_all_killed(&["Require Import Derive. Definition d := true.
+         Derive x SuchThat (x = x :> bool) As same. Proof. instantiate (1 := d) in (value of x). reflexivity. Qed.
+         Lemma holds : x = Nat.even 2. Proof. reflexivity. Qed."]);
+}
+
+#[test]
 fn nested_proofs_program_mode_and_capturing_instances_kill() {
     check_all_killed(&[
         "Set Nested Proofs Allowed. Definition on := true.
