@@ -68,6 +68,7 @@ impl Workspace {
         })?;
 
         let mut files: Vec<File> = Vec::new();
+        let mut passes_on_program_mode: Vec<bool> = Vec::new();
         for (&original, requires) in order.original.iter().zip(&order.requires) {
             let ProjectFile { path, flags, role, .. } = project.files[original].clone();
             let inherited = requires.iter().flat_map(|&file| files[file].document.dotted.iter().cloned());
@@ -75,6 +76,13 @@ impl Workspace {
             if let Some(reparsed) = with_keywords(document, inherited) {
                 (*text, *document) = (text_of(&reparsed), reparsed);
             }
+            let in_program_mode = flags.iter().any(|flag| flag.starts_with("Program Mode"))
+                || requires.iter().any(|&file| passes_on_program_mode[file]);
+            if in_program_mode != document.starts_in_program_mode {
+                *document =
+                    Document::parse_in_mode(document.source.clone(), document.dotted.clone(), in_program_mode).into();
+            }
+            passes_on_program_mode.push(document.passes_on_program_mode());
             let environment = Digest::of((environment, &path, &flags));
             files.push(File { path, flags, role, document: document.clone(), text: *text, environment });
         }
@@ -97,7 +105,8 @@ pub(super) fn with_keywords(document: &Document, keywords: impl Iterator<Item = 
     (!dotted.is_empty()).then(|| {
         dotted.sort();
         dotted.dedup();
-        Arc::new(Document::parse(document.source.clone(), [dotted, document.dotted.clone()].concat()))
+        dotted.extend_from_slice(&document.dotted);
+        Arc::new(Document::parse_in_mode(document.source.clone(), dotted, document.starts_in_program_mode))
     })
 }
 

@@ -19,6 +19,8 @@ pub struct Impact {
     pub unproved: Vec<ItemRef>,
     definition: ItemRef,
     is_value: bool,
+    /// A mutant can take away one of its names.
+    has_constructors: bool,
     files: BTreeMap<usize, FileMarks>,
 }
 
@@ -80,6 +82,10 @@ impl Impact {
             unproved: Vec::new(),
             definition,
             is_value: is_value(unit, definition.item()),
+            has_constructors: matches!(
+                &*unit.item(definition.item()).command.keyword,
+                "Inductive" | "CoInductive" | "Variant"
+            ),
             files: BTreeMap::new(),
         };
         impact.extend(unit, &[]);
@@ -172,7 +178,9 @@ impl Impact {
             if unit.is_unproved(index) { &mut self.unproved } else { &mut self.lemmas }.push(target.item);
         }
         // Defining a notation or a tactic checks nothing but its names.
-        if !matches!(unit.item(index).command.kind, Kind::Notation | Kind::Tactic) {
+        let can_lose_a_name =
+            self.has_constructors && unit.nodes[index].edges.iter().any(|edge| edge.to == self.definition);
+        if can_lose_a_name || !matches!(unit.item(index).command.kind, Kind::Notation | Kind::Tactic) {
             self.targets.push(target);
         }
     }

@@ -17,6 +17,8 @@ pub struct Document {
     pub unfinished: Option<usize>,
     /// The keywords that end in a full stop and are known at the end of the file.
     pub dotted: Vec<BString>,
+    /// A flag or another file may have set `Program Mode`, in which any definition can leave obligations.
+    pub starts_in_program_mode: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -53,9 +55,13 @@ pub enum ProofEnd {
 
 impl Document {
     /// `dotted` comes from the files that this one requires.
-    pub fn parse(source: Arc<Source>, mut dotted: Vec<BString>) -> Self {
+    pub fn parse(source: Arc<Source>, dotted: Vec<BString>) -> Self {
+        Self::parse_in_mode(source, dotted, false)
+    }
+
+    pub fn parse_in_mode(source: Arc<Source>, mut dotted: Vec<BString>, starts_in_program_mode: bool) -> Self {
         let split = split(source.bytes(), &mut dotted);
-        let items = items(&split.sentences);
+        let items = items(&split.sentences, starts_in_program_mode);
         Self {
             source,
             sentences: split.sentences,
@@ -63,7 +69,14 @@ impl Document {
             comments: split.comments,
             unfinished: split.unfinished,
             dotted,
+            starts_in_program_mode,
         }
+    }
+
+    /// Whether a file that requires this one may be in `Program Mode`.
+    pub fn passes_on_program_mode(&self) -> bool {
+        let outlasts_file = |text: &[u8]| text.ends_with(b" Set Program Mode.") && !text.starts_with(b"Local");
+        self.starts_in_program_mode || self.sentences.iter().any(|sentence| outlasts_file(&sentence.text))
     }
 
     /// The item's first sentence.
@@ -130,9 +143,8 @@ impl Item {
     }
 }
 
-fn items(sentences: &[Sentence]) -> Vec<Item> {
+fn items(sentences: &[Sentence], mut in_program_mode: bool) -> Vec<Item> {
     let mut commands: Vec<Command> = sentences.iter().map(|sentence| Command::read(&sentence.text)).collect();
-    let mut in_program_mode = false;
     for (command, sentence) in commands.iter_mut().zip(sentences) {
         if command.kind == Kind::Setting && sentence.text.ends_with(b" Program Mode.") {
             in_program_mode = command.keyword != "Unset";

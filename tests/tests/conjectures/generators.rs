@@ -49,6 +49,16 @@ fn a_prolog_program_can_only_compute() {
 }
 
 #[test]
+fn a_prolog_program_is_copied_where_no_other_user_can_read_it() {
+    let text = "(* mutants: generate n by prolog any in a.pl *) Conjecture same : forall n : nat, n = n.";
+    let project = Sandbox::with_files(&[("Main.v", text), ("a.pl", "")]);
+    project.script("bin/swipl", "stat -c 'mode %a' . >&2; exit 1");
+    let path = format!("{}:{}", project.root.join("bin").display(), std::env::var("PATH").unwrap());
+    let said = rocq_mutants_tests::Output::of(project.command(&["test"]).env("PATH", path)).stdout;
+    assert!(said.contains("mode 700"), "{said}");
+}
+
+#[test]
 fn quickchick_draws_seeded_cases_and_no_size_is_claimed() {
     let text = "From QuickChick Require Import QuickChick.
         Require Import List. Import ListNotations.

@@ -1,6 +1,7 @@
 //! Corners of Coq's lexer, commands and options, in which our reading has to be Coq's.
 
 use rocq_mutants_tests::Output;
+use rocq_mutants_tests::report::mutants;
 
 use crate::{project, run, summary};
 
@@ -28,6 +29,21 @@ fn a_keyword_that_ends_in_a_full_stop_lasts_only_as_long_as_its_notation() {
         Lemma on_holds : on = true. Proof. auto with *. Qed.
         Lemma off_holds b : false = b -> off = b. Proof. intros <-. reflexivity. Admitted."#;
     check(text, &["on BTF Killed on_holds", "off BFT Killed off_holds"]);
+}
+
+#[test]
+fn program_mode_can_come_from_another_file() {
+    let user = "Require Import Case.A. Definition zero : {n : nat | n = 0} := 0.";
+    let sandbox = project(&[("A.v", "Require Export Coq.Program.Tactics. Export Set Program Mode."), ("B.v", user)]);
+    assert_eq!(summary(&run(&sandbox)), ["zero NZO Killed zero"]);
+}
+
+#[test]
+fn a_notation_or_a_tactic_needs_the_constructor_that_it_names() {
+    let text = "Inductive small : nat -> Prop := zero : small 0 | one : small 1.
+        Notation least := zero. Ltac by_one := exact one.";
+    let found = mutants(&project(&[("A.v", text)]).report(&["--operators", "RDC"]));
+    assert_eq!(summary(&found), ["small RDC Killed least", "small RDC Killed by_one"]);
 }
 
 #[test]
