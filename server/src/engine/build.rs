@@ -83,7 +83,7 @@ impl Job<'_> {
         Some(Digest::of(("build", self.imports_key(file)?, self.workspace.files[file].text, repaired)))
     }
 
-    fn library_path(&self, build: &Build) -> PathBuf {
+    pub fn library_path(&self, build: &Build) -> PathBuf {
         self.engine.scratch.path().join(format!("{}.vo", build.library))
     }
 

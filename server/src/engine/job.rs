@@ -12,7 +12,7 @@ use super::explanations;
 use super::ledger::Ledger;
 use super::round::{Round, Scope};
 use super::worker::Worker;
-use super::workspace::Workspace;
+use super::workspace::{Memory, Workspace};
 use super::{Analysis, Audience, DefinitionOutcome, Engine, Event, FileOutcome, Request, Work, schedule, selection};
 use crate::error::{Error, Result};
 use crate::pool::Parked;
@@ -73,6 +73,7 @@ impl<'a> Job<'a> {
             outcomes: Mutex::default(),
             work: Mutex::default(),
         };
+        job.forget_former_files();
         (0..job.builds.len()).for_each(|file| _ = job.recall_build(file));
         Ok(job)
     }
@@ -98,6 +99,16 @@ impl<'a> Job<'a> {
         outcomes.sort_by(|one, other| one.path.cmp(&other.path));
         explanations::add(&self, &mut outcomes, started.elapsed())?;
         Ok(Analysis { root: self.root.to_owned(), files: outcomes, work: *self.work.lock() })
+    }
+
+    /// Releases all that the engine holds for files that were renamed or deleted.
+    fn forget_former_files(&self) {
+        let Memory { documents, builds, units } = &mut *self.engine.memory.lock();
+        for (_, build) in builds.extract_if(|path, _| !documents.contains_key(path)) {
+            let _ = std::fs::remove_file(self.library_path(&build));
+        }
+        units.retain(|path, _| documents.contains_key(path));
+        self.engine.pool.keep_files(|path| documents.contains_key(path));
     }
 
     /// Gives every mutant of `files` its verdict. Other files are built only when a survivor can reach them.

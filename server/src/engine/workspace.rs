@@ -39,7 +39,7 @@ pub(super) struct File {
 /// What an engine keeps of each file between requests, so as not to redo it.
 #[derive(Default)]
 pub(super) struct Memory {
-    documents: FxHashMap<PathBuf, (Arc<Document>, Digest)>,
+    pub documents: FxHashMap<PathBuf, (Arc<Document>, Digest)>,
     pub builds: FxHashMap<PathBuf, Arc<Build>>,
     /// With a hash of all that it was linked from.
     pub units: FxHashMap<PathBuf, (Digest, Arc<Unit>)>,
@@ -86,11 +86,7 @@ impl Workspace {
             let environment = Digest::of((environment, &path, &flags));
             files.push(File { path, flags, role, document: document.clone(), text: *text, environment });
         }
-        let mut memory = engine.memory.lock();
-        memory.documents = project.files.iter().map(|file| file.path.clone()).zip(parsed).collect();
-        let Memory { documents, builds, units } = &mut *memory;
-        builds.retain(|path, _| documents.contains_key(path));
-        units.retain(|path, _| documents.contains_key(path));
+        engine.memory.lock().documents = project.files.iter().map(|file| file.path.clone()).zip(parsed).collect();
         Ok(Self { files, order, copy })
     }
 

@@ -2,6 +2,8 @@
 
 mod parked;
 
+use std::path::Path;
+
 use parking_lot::Mutex;
 
 use crate::digest::Digest;
@@ -30,6 +32,11 @@ impl Pool {
             let bytes = parked.repl.memory_bytes();
             idle.push((parked, bytes));
         }
+    }
+
+    /// Ends the REPLs of all other files.
+    pub fn keep_files(&self, is_kept: impl Fn(&Path) -> bool) {
+        self.idle.lock().retain(|(parked, _)| is_kept(&parked.file));
     }
 
     /// Ends the least recently used REPLs until the rest hold at most `bytes`.

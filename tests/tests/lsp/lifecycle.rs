@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use rocq_mutants_tests::lsp_client::STATUS;
 use rocq_mutants_tests::processes::{Process, children_of};
+use rocq_mutants_tests::read_tree;
 
 use super::*;
 
@@ -36,6 +37,24 @@ fn coq_runs_at_low_priority_and_is_dropped_when_idle() {
     client.wait_until("the release", |client| coq_processes(client).is_empty());
     client.append("Defs.v", AT_ONE);
     assert_eq!(save_and_wait(&mut client, "Defs.v"), 1);
+}
+
+#[test]
+fn a_renamed_file_leaves_no_process_and_no_scratch_file_behind() {
+    let project = project(DEFS, "");
+    let mut client =
+        LspClient::start_with(&project, json!({ "initializationOptions": { "explain": false, "jobs": 1 } }));
+    let held = ["First.v", "Second.v"].map(|name| {
+        project.write(name, DEFS);
+        project.write("_CoqProject", format!("-Q . Demo\n{name}\n"));
+        client.open(name);
+        assert_idle(&mut client);
+        let held = (coq_processes(&client).len(), read_tree(&project.cache().join("scratch")).len());
+        client.close(name);
+        std::fs::remove_file(project.root.join(name)).unwrap();
+        held
+    });
+    assert_eq!(held[0], held[1]);
 }
 
 #[test]
