@@ -153,7 +153,9 @@ impl Board {
                 Scope::Edited => has_imports(*file),
                 Scope::All => is_settled(file),
             };
-            if let Some(index) = self.unopened.iter().position(is_ready) {
+            // Postponed checks are the longest, and would leave the other workers idle if they came last.
+            let is_urgent = all_built && !self.postponed.is_empty();
+            if let Some(index) = self.unopened.iter().position(is_ready).filter(|_| !is_urgent) {
                 return Some(Task::Open(self.unopened.remove(index)));
             }
             self.claimed[number] = match self.postponed.first_entry().filter(|_| all_built) {

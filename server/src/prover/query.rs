@@ -1,13 +1,9 @@
 //! Questions about the state that a REPL is in.
 
-use std::time::Duration;
-
 use super::{Repl, Reply};
 use crate::error::Result;
 use crate::process::Cancel;
 use crate::syntax::Grammar;
-
-const QUERY_LIMIT: Duration = Duration::from_secs(30);
 
 /// What a name stands for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,11 +17,11 @@ pub enum Located {
 
 impl Repl {
     pub fn grammar(&mut self, cancel: &Cancel) -> Result<Reply<Grammar>> {
-        Ok(self.send(b"Print Grammar constr.", QUERY_LIMIT, cancel)?.map(|printed| Grammar::read(&printed)))
+        Ok(self.ask(b"Print Grammar constr.", cancel)?.map(|printed| Grammar::read(&printed)))
     }
 
     pub fn locate(&mut self, name: &str, cancel: &Cancel) -> Result<Located> {
-        let printed = self.send(format!("Locate Term {name}.").as_bytes(), QUERY_LIMIT, cancel)?.unwrap_or_default();
+        let printed = self.ask(format!("Locate Term {name}.").as_bytes(), cancel)?.unwrap_or_default();
         let fields: Vec<&str> = printed.split_whitespace().take(2).collect();
         Ok(match fields[..] {
             // Coq also lists what the name would mean if it were qualified further.
@@ -39,7 +35,7 @@ impl Repl {
 
     /// The REPL accepts open obligations that `coqc` rejects at the end of the file.
     pub fn open_obligations(&mut self, cancel: &Cancel) -> Result<Reply<Option<String>>> {
-        let reply = self.send(b"Obligations.", QUERY_LIMIT, cancel)?;
+        let reply = self.ask(b"Obligations.", cancel)?;
         Ok(reply.map(|printed| Some(printed.trim().to_owned()).filter(|text| text.contains("Obligation"))))
     }
 }

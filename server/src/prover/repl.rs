@@ -23,6 +23,8 @@ pub struct State(u64);
 pub struct Repl {
     child: Child,
     state: State,
+    /// After a question: the state before it, and the one after, which is no different.
+    asked: Option<(State, State)>,
     lost: Option<Failure>,
 }
 
@@ -46,7 +48,7 @@ impl Repl {
             .args(["-emacs", "-q", "-async-proofs", "off", "-topfile"])
             .args([Path::new(".").join(file)])
             .in_folder(folder);
-        let mut repl = Self { child: launcher.spawn(invocation)?, state: State(0), lost: None };
+        let mut repl = Self { child: launcher.spawn(invocation)?, state: State(0), asked: None, lost: None };
         Ok(repl.answer(HOUSEKEEPING, false, cancel)?.map(|_| repl))
     }
 
@@ -69,16 +71,24 @@ impl Repl {
         }))
     }
 
+    /// For a sentence that changes nothing. Going back takes milliseconds, and it needs none.
+    pub(super) fn ask(&mut self, question: &[u8], cancel: &Cancel) -> Result<Reply<String>> {
+        let before = self.state();
+        let reply = self.send(question, HOUSEKEEPING, cancel);
+        self.asked = Some((before, self.state));
+        reply
+    }
+
     pub fn state(&self) -> State {
-        self.state
+        self.asked.filter(|(_, after)| *after == self.state).map_or(self.state, |(before, _)| before)
     }
 
     pub fn back_to(&mut self, state: State) -> Reply<()> {
-        if self.state != state {
+        if self.state() != state {
             self.child.write(format!("BackTo {}.\n", state.0).as_bytes());
             let _ = self.answer(HOUSEKEEPING, false, &Cancel::default());
         }
-        if self.state != state {
+        if self.state() != state {
             self.lost.get_or_insert(Failure::Lost("Coq could not go back to an earlier state".to_owned()));
         }
         self.lost.clone().map_or(Ok(()), Err)
