@@ -7,21 +7,17 @@ pub fn harmless_edit(file: &str, offset: usize) -> (Span, String) {
     let sentences = split(file.as_bytes(), &mut Vec::new()).sentences;
     let sentence = sentences.iter().find(|one| one.span.contains(&offset)).expect("a sentence");
     let command = Command::read(&sentence.text);
+    let body = body_of(sentence.text.strip_suffix(b".").expect("a full stop"));
+    let has_fields = command.keyword == "Instance" && body[0].is("{") && !body[1].is("|");
+    let locate = |span| sentence.locate(file.as_bytes(), span);
     // Constructors, fields and clauses are not terms, but any command can have an empty list of attributes.
-    if command.kind == Kind::Type || command.keyword == "Equations" {
+    if command.kind == Kind::Type || command.keyword == "Equations" || (has_fields && body.len() == 2) {
         return (sentence.span.start..sentence.span.start, "#[] ".to_owned());
     }
-    let body = body_of(sentence.text.strip_suffix(b".").expect("a full stop"));
-    let locate = |span| sentence.locate(file.as_bytes(), span);
     match &body[..] {
-        // The last of an instance's fields may be followed by a semicolon, or not.
-        [open, next, .., last, close] if command.keyword == "Instance" && open.is("{") && !next.is("|") => {
-            if last.is(";") {
-                (locate(last.span.clone()), String::new())
-            } else {
-                (locate(close.span.clone()), "; }".to_owned())
-            }
-        }
+        // An instance's header counts for all later items, so the edit stays in its body.
+        [.., last, _] if has_fields && last.is(";") => (locate(last.span.clone()), String::new()),
+        [.., close] if has_fields => (locate(close.span.clone()), "; }".to_owned()),
         _ => {
             let span = locate(body[0].span.start..body[body.len() - 1].span.end);
             (span.clone(), format!("({})", &file[span]))

@@ -120,17 +120,18 @@ fn the_benchmarks_edit_has_each_kind_of_definition_checked_again_with_the_same_v
         #[local] Instance first : Flag := { flag := true }.
         #[local] Instance second : Flag := { flag := false; }.
         #[local] Instance third : Flag := {| flag := true |}.
+        Class Mark : Prop := {}.
+        #[local] Instance mark : Mark := {}.
         Definition set := { b | b = true }.
         Definition computed := Eval cbv in negb true.
         Fixpoint even n := match n with O => true | S m => odd m end
         with odd n := match n with O => false | S m => even m end.\n";
     let project = project(defs, "");
     let mut client = editing(&project, json!({ "initializationOptions": { "operators": "mcoq" } }));
-    let lenses = client.lenses("Defs.v");
     let titles = client.lens_titles("Defs.v");
     assert_eq!(titles.len(), 9, "{titles:?}");
-    for lens in lenses.iter().rev() {
-        let (span, edited) = harmless_edit(client.buffer("Defs.v"), client.span("Defs.v", &lens["range"]).start);
+    for (offset, _) in defs.rmatch_indices(".\n") {
+        let (span, edited) = harmless_edit(client.buffer("Defs.v"), offset);
         client.replace("Defs.v", span, &edited);
     }
     assert_eq!(json!(save_and_wait(&mut client, "Defs.v") * 2), client.status["mutantsChecked"]);
