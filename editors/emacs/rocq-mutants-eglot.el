@@ -54,17 +54,23 @@
     (run-at-time 0 nil #'rocq-mutants--visit file (plist-get (plist-get selection :start) :line))
     '(:success t)))
 
-(cl-defmethod eglot-execute-command ((server rocq-mutants-eglot-server) command arguments)
+(defun rocq-mutants-eglot--send (server command arguments)
   "Send COMMAND with ARGUMENTS to SERVER, without waiting.
 After a wait, Emacs 28 leaves unread what came right behind the answer."
   (jsonrpc-async-request server :workspace/executeCommand `(:command ,(format "%s" command) :arguments ,arguments)
                          :error-fn (lambda (error) (message "%s" (plist-get error :message)))))
 
+;; Up to Emacs 29, this is how eglot runs a code action's command.
+(with-suppressed-warnings ((obsolete eglot-execute-command))
+  (cl-defmethod eglot-execute-command ((server rocq-mutants-eglot-server) command arguments)
+    "Send COMMAND with ARGUMENTS to SERVER."
+    (rocq-mutants-eglot--send server command arguments)))
+
 (defun rocq-mutants-eglot--execute (command)
   "Run COMMAND on the current file, if eglot serves it with rocq-mutants."
   (let ((server (eglot-current-server)))
     (when (cl-typep server 'rocq-mutants-eglot-server)
-      (eglot-execute-command server command (vector (eglot--TextDocumentIdentifier)))
+      (rocq-mutants-eglot--send server command (vector (eglot--TextDocumentIdentifier)))
       t)))
 
 (add-hook 'rocq-mutants--executors #'rocq-mutants-eglot--execute)
