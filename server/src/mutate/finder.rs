@@ -11,7 +11,7 @@ use super::probe::{Prober, Wrap};
 use super::role::{Role, role, short};
 use super::rules::{self, Meaning};
 use super::site::{Scope, Site, name_at, sites};
-use super::{Edit, further};
+use super::{Edit, Operator, further};
 use crate::error::Result;
 use crate::process::Cancel;
 use crate::prover::{Failure, Located, Repl, Reply};
@@ -143,7 +143,7 @@ impl Finder {
             let meaning = Meaning { place: Place { text, tree, site }, roles: &roles, arguments };
             edits.extend(rules::for_site(&meaning, resolver)?);
         }
-        Ok(Ok(edits))
+        Ok(Ok(without_respellings(edits, &mut resolver.prober)?))
     }
 
     fn is_candidate(&mut self, resolver: &mut Resolver, site: &Site) -> Result<bool> {
@@ -243,6 +243,24 @@ fn branches(tree: &Tree, site: &Site) -> Option<Vec<Wrap>> {
         _ => return None,
     };
     Some(bodies.map(Wrap::Parenthesised).to_vec())
+}
+
+/// A branch that is copied can be, in another spelling, the constant that a later operator writes there.
+fn without_respellings(mut edits: Vec<Edit>, prober: &mut Prober) -> Result<Vec<Edit>> {
+    use Operator::*;
+    let mut repeats = Vec::new();
+    for copy in edits.iter().filter(|edit| edit.operator == CopyFirstBranch) {
+        let is_rival = |edit: &&Edit| {
+            edit.span == copy.span && matches!(edit.operator, KeepHead | EmptyList | ZeroToOne | SuccessorToZero)
+        };
+        let mut rivals = edits.iter().filter(is_rival).peekable();
+        let Some(term) = rivals.peek().map(|_| prober.term_of(copy)).transpose()?.flatten() else { continue };
+        for rival in rivals {
+            repeats.extend((prober.term_of(rival)? == Some(term)).then(|| rival.clone()));
+        }
+    }
+    edits.retain(|edit| !repeats.contains(edit));
+    Ok(edits)
 }
 
 /// Drops an edit that gives the original, or what an earlier operator gives.

@@ -3,8 +3,10 @@
 
 use std::time::Duration;
 
+use super::edit::spelling;
 use super::printed::{MARK, Meanings, read_marks, skeleton};
 use super::{Edit, equations};
+use crate::digest::Digest;
 use crate::error::Result;
 use crate::process::Cancel;
 use crate::prover::{Failure, Repl, Reply};
@@ -62,12 +64,19 @@ impl Prober<'_> {
 
     /// The elaborated definition or mutant, and what `queries` print after it.
     pub fn examine(&mut self, edit: Option<&Edit>, queries: &[String]) -> Result<Reply<(String, Vec<String>)>> {
-        let text = edit.map_or_else(|| self.text.to_vec(), |edit| edit.apply(self.text));
-        let before_edit =
-            self.header_changes().into_iter().filter(|(span, _)| edit.is_none_or(|it| span.end <= it.span.start));
-        let mut changes: Vec<_> = before_edit.collect();
-        changes.sort_by_key(|(span, _)| span.start);
-        self.define(&changed(&text, changes), queries)
+        self.define(&self.edited(edit), queries)
+    }
+
+    /// The same for two mutants that are one term, however they are written. Nothing for an invalid one.
+    pub fn term_of(&mut self, edit: &Edit) -> Result<Option<Digest>> {
+        Ok(self.examine(Some(edit), &[])?.ok().map(|(printed, _)| spelling(printed.as_bytes())))
+    }
+
+    /// What Coq prints while it reads the edited definition.
+    pub fn messages(&mut self, edit: &Edit) -> Result<Reply<String>> {
+        let (before, text) = (self.repl.state(), self.edited(Some(edit)));
+        let reply = self.repl.send(&text, self.cpu_limit, self.cancel)?;
+        Ok(self.repl.back_to(before).and(reply))
     }
 
     /// What the definition is called while it is probed.
@@ -158,6 +167,14 @@ impl Prober<'_> {
             printed = self.send("Show Proof.")?.unwrap_or_default();
         }
         Ok(printed)
+    }
+
+    fn edited(&self, edit: Option<&Edit>) -> Vec<u8> {
+        let text = edit.map_or_else(|| self.text.to_vec(), |edit| edit.apply(self.text));
+        let mut changes = self.header_changes();
+        changes.retain(|(span, _)| edit.is_none_or(|it| span.end <= it.span.start));
+        changes.sort_by_key(|(span, _)| span.start);
+        changed(&text, changes)
     }
 
     fn wrapped(&self, wraps: &[Wrap]) -> Vec<u8> {

@@ -261,7 +261,7 @@ fn premises_are_dropped_however_they_are_written() {
     let text = "Inductive steps : nat -> Prop := step n (H : n > 2) : steps n -> steps (S n) | start : steps 3.
         Record small := { value : nat; bound : value < 9 }.";
     let expected = [
-        "steps RDC step n (H : n > 2) : steps n -> steps (S n) |  => ",
+        "steps RDC step n (H : n > 2) : steps n -> steps (S n) => ",
         "steps RDP n > 2 => True",
         "steps RDP steps n ->  => ",
         "steps RDC | start : steps 3 => ",
@@ -289,6 +289,39 @@ fn a_term_that_an_earlier_operator_gives_in_another_spelling_is_dropped() {
             "b NSZ S n => O",
         ],
     );
+}
+
+#[test]
+fn a_constant_that_a_copied_branch_already_gives_is_dropped() {
+    let text = "Require Import List. Import ListNotations.
+        Definition a (x : nat) (l : list nat) := match l with [] => [x] | _ :: t => x :: t end.
+        Definition b n := match n with O => 0 | S k => S (k + k) end.";
+    check(text, &["GME", "LRH", "LRE", "NSZ"], &["a GME x :: t => [x]", "a LRE x :: t => nil", "b GME S (k + k) => 0"]);
+}
+
+#[test]
+fn a_type_that_loses_its_first_constructor_does_not_become_a_record() {
+    let found = listed("Inductive t : Prop := a | b {n : nat}.", "RDC");
+    assert_eq!(found[0].text, "Inductive t : Prop :=  | b {n : nat}.");
+}
+
+#[test]
+fn functions_without_binders_and_fields_of_records_get_a_default_value() {
+    let text = "Require Import List.
+        Record codec := { encode : nat -> nat; decode : nat -> nat; law : 0 = 0 }.
+        Definition a {A} (f : A -> A) : nat -> bool -> A -> A := fun n => Nat.iter n (fun g _ => g true) (fun _ => f).
+        Definition b {A B} (f : A -> B -> B) (start : B) : list A -> B := fold_right f start.
+        Definition c := {| encode := Nat.double; decode n := Nat.div2 n; law := eq_refl |}.
+        Section S. Variables (A : Type) (f : A -> A).
+        Fixpoint d x n := match n with S k => x :: d (f x) k | O => nil end. End S.";
+    let expected = [
+        "a WBD Nat.iter n (fun g _ => g true) (fun _ => f) => fun _ x => x",
+        "b WBD fold_right f start => fun _ => start",
+        "c WBD Nat.double => (fun _ => 0)",
+        "c WBD Nat.div2 n => 0",
+        "d WBD match n with S k => x :: d (f x) k | O => nil end => if false then match n with S k => x :: d (f x) k | O => nil end else nil",
+    ];
+    check(text, &["WBD"], &expected);
 }
 
 #[test]

@@ -99,7 +99,7 @@ impl Judge {
         // Only edits of the same text can be one term in two spellings, such as `[x]` and `x :: nil`.
         let overlaps = |other: &mut &Edit| other.span.start < edit.span.end && edit.span.start < other.span.end;
         for other in unprinted.extract_if(.., overlaps) {
-            self.taken.extend(prober.examine(Some(other), &[])?.map(|(printed, _)| spelling(printed.as_bytes())));
+            self.taken.extend(prober.term_of(other)?);
         }
         Ok(self.recall(printed).unwrap_or_else(|| {
             self.taken.extend([written, printed]);

@@ -24,16 +24,12 @@ pub(super) fn choices(at: &Subterm) -> Vec<Choice> {
 
 /// For predicates. Without a constructor of a data type, its users would only be ill typed.
 pub(super) fn dropped_constructors(text: &[u8], body: &Body) -> Vec<Choice> {
-    let without = |constructors: &[Span], index: usize| {
-        let Span { start, end } = constructors[index];
-        let span = match text[..start].trim_end().strip_suffix(b"|") {
-            Some(before_bar) => before_bar.len()..end,
-            None => start..constructors[1].start,
-        };
-        vec![Edit { operator: Operator::DropConstructor, span, pieces: Vec::new() }]
+    let without = |&Span { start, end }: &Span| {
+        // The next one keeps its bar, without which `c {x : A}` would start a record.
+        let start = text[..start].trim_end().strip_suffix(b"|").map_or(start, <[u8]>::len);
+        vec![Edit { operator: Operator::DropConstructor, span: start..end, pieces: Vec::new() }]
     };
-    let types = body.constructors.iter().filter(|constructors| constructors.len() > 1);
-    types.flat_map(|constructors| (0..constructors.len()).map(|index| without(constructors, index))).collect()
+    body.constructors.iter().filter(|constructors| constructors.len() > 1).flatten().map(without).collect()
 }
 
 fn dropped_operands(at: &Subterm) -> Vec<Edit> {

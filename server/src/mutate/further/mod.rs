@@ -11,9 +11,10 @@ mod subterm;
 mod survey;
 mod whole_body;
 
+use super::Edit;
 use super::finder::Resolver;
+use super::probe::Prober;
 use super::site::sites;
-use super::{Edit, Operator};
 use crate::error::Result;
 use crate::prover::{Failure, Reply};
 use crate::syntax::{Body, Grammar, Kind};
@@ -66,15 +67,20 @@ pub(super) fn extend(
         _ if is_inductive => {}
         _ => {
             let defaults;
-            (defaults, last_resorts) = whole_body::choices(&survey, &result, resolver)?;
+            (defaults, last_resorts) = whole_body::choices(&survey, &mut resolver.prober)?;
             choices.extend(defaults);
         }
     }
 
     let further = judge.pick(choices, &edits, &mut resolver.prober)?;
-    edits.extend(further);
-    if edits.iter().all(|edit| edit.operator == Operator::ReverseConstructors) {
+    if further.is_empty() && !last_resorts.is_empty() && !is_any_valid(&edits, &mut resolver.prober)? {
         edits.extend(judge.pick(last_resorts, &[], &mut resolver.prober)?);
     }
+    edits.extend(further);
     Ok(Ok(edits))
+}
+
+/// mCoq's operators are listed without being tried.
+fn is_any_valid(edits: &[Edit], prober: &mut Prober) -> Result<bool> {
+    edits.iter().try_fold(false, |so_far, edit| Ok(so_far || prober.term_of(edit)?.is_some()))
 }

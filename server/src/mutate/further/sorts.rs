@@ -1,7 +1,13 @@
-//! Asks Coq what sort of thing a name is, and which section variables it needs.
+//! Asks Coq what sort of thing a name is, which section variables it needs, and what fits in a place.
+
+use rustc_hash::FxHashSet;
 
 use crate::error::Result;
+use crate::mutate::Edit;
 use crate::mutate::probe::Prober;
+
+/// A term that fits anywhere, and tells what is expected there.
+pub(super) const HOLE: &str = "ltac:(try (mutants_hole; fail); case mutants_absurd)";
 
 /// What a term is, once it has all its arguments.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,9 +20,18 @@ pub(super) enum Sort {
     Value(String),
 }
 
+/// What Coq expects in one place.
+pub(super) struct Hole {
+    /// If that is a function, a name for each of its arguments.
+    pub arguments: Vec<String>,
+    pub result: Sort,
+    /// The arguments and the variables in scope that have the result's type, innermost first.
+    pub variables: Vec<String>,
+}
+
 /// With `member`, `t` is a type and the question is about its members. A boolean that coerces to a
 /// proposition is a value.
-const TACTICS: [&str; 2] = [
+const PREPARATION: [&str; 4] = [
     r#"Local Ltac mutants_sort t member :=
       let T := type of t in let x := fresh in
       lazymatch type of T with
@@ -34,12 +49,19 @@ const TACTICS: [&str; 2] = [
     r#"Local Ltac mutants_needs t :=
       let kept := fresh in pose (kept := t); clear - kept;
       match goal with H : _ |- _ => assert_fails (idtac; let u := eval red in H in idtac); idtac H; fail end."#,
+    r#"Local Ltac mutants_hole :=
+      lazymatch goal with |- ?T => lazymatch eval hnf in T with
+      | forall _ : _, _ => let x := fresh "mutants_x" in hnf; intro x; idtac "mutants_argument" x; mutants_hole
+      | _ => try (mutants_sort T True; fail);
+             match goal with x : ?A |- _ => unify A T; idtac "mutants_variable" x; fail end
+      end end."#,
+    "Local Axiom mutants_absurd : False.",
 ];
 
 impl Sort {
     /// From the answer to [`sort_query`].
     pub fn read(answer: &str) -> Self {
-        let line = answer.lines().find_map(|line| line.trim().strip_prefix("mutants_sort ")).unwrap_or_default();
+        let line = tagged(answer, "mutants_sort ").next().unwrap_or_default();
         match line {
             "proof" => Self::Proof,
             "type" => Self::Type,
@@ -49,9 +71,26 @@ impl Sort {
     }
 }
 
+impl Hole {
+    /// `edit` puts [`HOLE`] in the definition.
+    pub fn of(edit: &Edit, prober: &mut Prober) -> Result<Self> {
+        let answer = prober.messages(edit)?.unwrap_or_default();
+        // Coq reads a term again if its first reading fails.
+        let names = |tag| {
+            let mut seen = FxHashSet::default();
+            tagged(&answer, tag).filter(|name| seen.insert(*name)).map(str::to_owned).collect()
+        };
+        Ok(Self {
+            arguments: names("mutants_argument "),
+            result: Sort::read(&answer),
+            variables: names("mutants_variable "),
+        })
+    }
+}
+
 /// Without Ltac these fail, and every term counts as a value.
 pub(super) fn prepare(prober: &mut Prober) -> Result<()> {
-    TACTICS.iter().try_for_each(|tactic| prober.send(&tactic.replace('\n', " ")).map(drop))
+    PREPARATION.iter().try_for_each(|sentence| prober.send(&sentence.replace('\n', " ")).map(drop))
 }
 
 pub(super) fn sort_query(name: &str) -> String {
@@ -88,6 +127,10 @@ pub(super) fn constructors(inductive: &str, prober: &mut Prober) -> Result<Vec<(
         Some((pattern.next()?.to_owned(), pattern.count()))
     };
     Ok(printed.lines().filter_map(read).collect())
+}
+
+fn tagged<'a>(answer: &'a str, tag: &'a str) -> impl Iterator<Item = &'a str> {
+    answer.lines().filter_map(move |line| line.trim().strip_prefix(tag))
 }
 
 fn query(name: &str, member: &str) -> String {

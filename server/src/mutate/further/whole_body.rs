@@ -1,79 +1,80 @@
-//! Replaces a definition's body with a default value of its result type.
+//! Replaces a definition's body, or a field of the record that it is, with a default value.
 
 use super::Choice;
-use super::sorts::{self, Sort};
+use super::sorts::{self, Hole, Sort};
 use super::subterm::Subterm;
 use super::survey::{LAMBDAS, Survey, label};
 use crate::error::Result;
 use crate::mutate::Operator;
 use crate::mutate::edit::Piece;
-use crate::mutate::finder::Resolver;
 use crate::mutate::place::{fit, text};
-use crate::syntax::{Form, level};
+use crate::mutate::probe::Prober;
+use crate::syntax::{Form, NodeId, level};
 
-/// A body that is itself a function becomes a constant one.
-const ABSTRACTIONS: [&str; 3] = ["", "fun _ => ", "fun _ _ => "];
+/// Of a record's fields, this many are looked at.
+const MOST_BODIES: usize = 4;
+const MOST_VARIABLES: usize = 2;
 
 /// The plain choices, and those for a definition that has no other mutant. The latter keep the old
 /// body as dead code, since the definition's type can depend on what that mentions.
-pub(super) fn choices(survey: &Survey, result: &Sort, resolver: &mut Resolver) -> Result<(Vec<Choice>, Vec<Choice>)> {
-    let result = match result {
-        Sort::Value(printed) => printed.split_whitespace().next().unwrap_or_default().trim_start_matches('@'),
-        _ => "Prop",
-    };
+pub(super) fn choices(survey: &Survey, prober: &mut Prober) -> Result<(Vec<Choice>, Vec<Choice>)> {
     let (mut plain, mut guarded) = (Vec::new(), Vec::new());
-    for at in survey.subterms().filter(|at| at.site.parent.is_none()).filter_map(under_binders) {
-        let values = defaults(&at, result, resolver)?;
-        let is_complete = at.own_type().is_some_and(|it| it.text.split(' ').next() == Some(result));
-        let abstractions = ABSTRACTIONS[..if is_complete { 1 } else { ABSTRACTIONS.len() }].iter();
-        let terms: Vec<String> =
-            abstractions.flat_map(|it| values.iter().map(move |value| format!("{it}{value}"))).collect();
+    for at in survey.subterms().filter(|at| at.site.parent.is_none()).flat_map(bodies).take(MOST_BODIES) {
         let write = |pieces, level| at.replace(Operator::DefaultBody, fit(pieces, level, at.site.limit));
-        let guard = |term: &str| [text("if false then "), vec![Piece::Copy(at.span())], text(&format!(" else {term}"))];
+        let guard = |term: &str| {
+            let pieces = [text("if false then "), vec![Piece::Copy(at.span())], text(&format!(" else {term}"))];
+            write(pieces.concat(), level::ANY)
+        };
+        let hole = Hole::of(&guard(sorts::HOLE), prober)?;
+        let terms = defaults(&hole, survey, prober)?;
         plain.push(terms.iter().map(|it| write(text(it), if it.contains(' ') { level::ANY } else { 1 })).collect());
-        let others = terms.iter().filter(|it| *it != at.survey.source(at.node()));
-        guarded.push(others.map(|it| write(guard(it).concat(), level::ANY)).collect());
+        guarded.push(terms.iter().filter(|it| *it != survey.source(at.node())).map(|it| guard(it)).collect());
     }
     Ok((plain, guarded))
 }
 
-/// Inside the `fun` and `fix` that a body starts with. Nothing for a body that Coq is left to infer.
-fn under_binders(at: Subterm<'_>) -> Option<Subterm<'_>> {
+/// Inside the `fun`, `fix` and record braces that a body starts with. Nothing for what Coq is left to infer.
+fn bodies(at: Subterm<'_>) -> Vec<Subterm<'_>> {
     let source = at.survey.source(at.node());
-    let inner = match at.form() {
-        Form::Parentheses(inner) => *inner,
-        Form::Notation { operands, .. } if LAMBDAS.contains(&at.sign()) => operands.last()?.0,
-        Form::Other(bodies) if source.starts_with("fix ") => bodies[0],
-        _ => return (source != "_").then_some(at),
+    let inner: Vec<NodeId> = match at.form() {
+        Form::Parentheses(inner) => vec![*inner],
+        Form::Notation { operands, .. } if LAMBDAS.contains(&at.sign()) => {
+            Vec::from_iter(operands.last().map(|it| it.0))
+        }
+        Form::Other(parts) if source.starts_with("fix ") => vec![parts[0]],
+        Form::Other(fields) if source.starts_with("{|") => fields.clone(),
+        _ => return Vec::from_iter((source != "_").then_some(at)),
     };
-    under_binders(at.survey.subterms().find(|it| it.node() == inner)?)
+    at.survey.subterms().filter(|it| inner.contains(&it.node())).flat_map(bodies).collect()
 }
 
-fn defaults(at: &Subterm, result: &str, resolver: &mut Resolver) -> Result<Vec<String>> {
-    let known = match label(result) {
-        "Prop" => vec!["True".to_owned()],
+/// Constants, then variables. Where a function is expected, they stand under a `fun`.
+fn defaults(hole: &Hole, survey: &Survey, prober: &mut Prober) -> Result<Vec<String>> {
+    let constants = match &hole.result {
+        Sort::Proof | Sort::Type => return Ok(Vec::new()),
+        Sort::Proposition => vec!["True".to_owned()],
+        Sort::Value(printed) => constants(printed.split(' ').next().unwrap_or_default(), survey, prober)?,
+    };
+    let function = |value: &String| {
+        let binders = hole.arguments.iter().map(|argument| if argument == value { "x " } else { "_ " });
+        let result = if hole.arguments.contains(value) { "x" } else { value };
+        if hole.arguments.is_empty() { value.clone() } else { format!("fun {}=> {result}", String::from_iter(binders)) }
+    };
+    Ok(constants.iter().chain(hole.variables.iter().take(MOST_VARIABLES)).map(function).collect())
+}
+
+fn constants(of_type: &str, survey: &Survey, prober: &mut Prober) -> Result<Vec<String>> {
+    let of_type = of_type.trim_start_matches('@');
+    Ok(match label(of_type) {
         "bool" => vec!["false".to_owned(), "true".to_owned()],
         number @ ("nat" | "N" | "Z" | "Q" | "R") => vec!["0".to_owned(), format!("0%{number}")],
         "positive" => vec!["1".to_owned(), "1%positive".to_owned()],
         "simpl_fun" => vec!["pred0".to_owned()],
         "set_type" => vec!["set0".to_owned()],
         _ => {
-            let constructors = sorts::constructors(result, &mut resolver.prober)?;
-            let constant = constructors.into_iter().find(|(_, arity)| *arity == 0).map(|(name, _)| name);
-            let empty = at.survey.grammar.has_keyword("∅").then(|| "∅".to_owned());
-            constant.or(empty).into_iter().chain(parameter(at)).collect()
+            let constant = sorts::constructors(of_type, prober)?.into_iter().find(|(_, arity)| *arity == 0);
+            let empty = survey.grammar.has_keyword("∅").then(|| "∅".to_owned());
+            Vec::from_iter(constant.map(|(name, _)| name).or(empty))
         }
-    };
-    Ok(known)
-}
-
-/// For a type with no constant, a name of that type from the body.
-fn parameter(at: &Subterm) -> Option<String> {
-    let mut names = at.survey.subterms().filter(|it| matches!(it.form(), Form::Name) && it.node() != at.node());
-    let is_visible = |it: &Subterm| {
-        let name = at.survey.source(it.node());
-        at.site.scope.binds(name, true) || !it.site.scope.binds(name, false)
-    };
-    let fits = |it: &Subterm| it.own_type().is_some() && it.own_type() == at.own_type() && is_visible(it);
-    names.find(fits).map(|it| at.survey.source(it.node()).to_owned())
+    })
 }
