@@ -5,12 +5,13 @@ use std::path::Path;
 use super::explanations::Inquiry;
 use super::round::Round;
 use super::script::{Script, Step, steps};
+use super::slicer::Slicer;
 use super::worker::cpu_of;
 use super::{Kill, Killer, Refutation};
 use crate::digest::Digest;
 use crate::error::Result;
 use crate::explain::BUDGET;
-use crate::graph::{Impact, ItemRef, Purpose, Slice};
+use crate::graph::{Impact, ItemRef, Slice};
 use crate::prover::{Failure, Repl};
 use crate::testing::{Directives, Finding, Tester, listed};
 
@@ -84,8 +85,8 @@ impl Inquiry<'_> {
     fn test(&mut self, mutant: Option<&[u8]>, statements: &[ItemRef], tests: &mut Tests) -> Result<()> {
         let (unit, definition) = (self.unit, ItemRef::new(self.unit.file, self.item));
         let (own, later) = statements.split_at(statements.partition_point(|it| it.file == definition.file));
-        if let Some(last) = own.last().filter(|_| !tests.is_over()) {
-            let slice = Slice::full(&Purpose::in_file(unit, self.item, last.item() + 1, own));
+        if !own.is_empty() && !tests.is_over() {
+            let slice = self.slice(mutant, own);
             let walk = Walk { round: self.round, definition, mutant, slice: &slice, statements };
             match self.repl()? {
                 Ok(repl) => walk.read(repl, unit.file, tests)?,
@@ -98,24 +99,15 @@ impl Inquiry<'_> {
     /// Coq checks the digests of libraries, so the files on the way are compiled.
     fn test_in_later_files(&mut self, mutant: Option<&[u8]>, statements: &[ItemRef], tests: &mut Tests) -> Result<()> {
         let (round, job, definition) = (self.round, self.round.job, ItemRef::new(self.unit.file, self.item));
-        let order = &job.workspace.order;
-        let (changed, unchanged): (Vec<usize>, Vec<usize>) = order
-            .with_ancestors(statements.iter().map(|it| it.file()))
-            .into_iter()
-            .partition(|file| *file == definition.file() || order.descendants[definition.file()].contains(file));
-        let read = changed.iter().map(|&file| (&**round.unit(file), round.unit(file).nodes.len())).collect();
-        let slice = Slice::full(&Purpose {
-            read,
-            from: ItemRef::new(definition.file(), 0),
-            ..Purpose::in_file(self.unit, self.item, 0, statements)
-        });
+        let slice = self.slice(mutant, statements);
+        let changed: Vec<usize> = slice.files.keys().copied().collect();
         let walk = Walk { round, definition, mutant, slice: &slice, statements };
         // What is found is kept only if that one is alive.
         let _ = self.repl()?;
-        let folder = job.folder_with(unchanged)?;
-        for (index, &file) in changed.iter().enumerate() {
+        let folder = job.folder_with(job.workspace.order.imports_of(&changed))?;
+        for &file in &changed {
             let (source, unit, mut script) = (&job.workspace.files[file], round.unit(file), Script::default());
-            (0..unit.nodes.len()).for_each(|item| script.add(item, walk.steps(ItemRef::new(file, item))));
+            (0..slice.files[&file].len()).for_each(|item| script.add(item, walk.steps(ItemRef::new(file, item))));
             script.close_blocks(&unit.document);
             folder.write(&source.path, &script.text)?;
             let mut reply = Ok(());
@@ -126,7 +118,8 @@ impl Inquiry<'_> {
                     Err(failure) => reply = Err(failure),
                 }
             }
-            if reply.is_ok() && !tests.is_over() && index + 1 < changed.len() {
+            let is_required = job.workspace.order.descendants[file].iter().any(|later| changed.contains(later));
+            if reply.is_ok() && !tests.is_over() && is_required {
                 let limit = job.time_limit((0..unit.nodes.len()).map(|item| cpu_of(unit, item)).sum());
                 reply = job.prover.compile(&folder.root, &source.path, &source.flags, Some(limit), job.cancel)?.reply;
             }
@@ -136,6 +129,11 @@ impl Inquiry<'_> {
             }
         }
         Ok(())
+    }
+
+    fn slice(&self, mutant: Option<&[u8]>, statements: &[ItemRef]) -> Slice {
+        let mutants = Vec::from_iter(mutant.map(<[u8]>::to_vec));
+        Slicer::new(ItemRef::new(self.unit.file, self.item), mutants).statements(self.round, statements)
     }
 
     fn name(&self, item: ItemRef) -> String {

@@ -41,6 +41,13 @@ impl Slicer {
         self.controlled.as_ref().filter(is_as_good).cloned().unwrap_or(least)
     }
 
+    /// For reading the statements of `targets`, without their proofs.
+    pub fn statements(&self, round: &Round, targets: &[ItemRef]) -> Slice {
+        let mut purpose = Purpose { run: vec![self.definition], ..self.purpose(round, targets) };
+        purpose.stated.extend(self.named(round));
+        Slice::full(&purpose)
+    }
+
     /// For a slice that has passed without a mutant, and so needs no second control.
     pub fn prefer(&mut self, controlled: Slice) {
         self.controlled = Some(controlled);

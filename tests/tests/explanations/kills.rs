@@ -49,3 +49,14 @@ fn kills_are_sorted_on_request_and_an_admitted_statement_is_named() {
     let unasked = mutants(&project.explained_report(&["--operators", "BTF", "Defs.v"]));
     assert!(one(&unasked, "flag", "BTF").json["kill"].is_null());
 }
+
+#[test]
+fn a_statement_in_a_later_file_is_tested_with_what_only_the_mutant_names() {
+    let definitions = "Definition min a b := if Nat.leb a b then a else b.
+        Definition max a b := if Nat.leb a b then b else a.
+        Definition clamp n := min 1 n.";
+    let lemma = "Require Import Demo.A. Lemma clamp_two : clamp 2 = 1. Proof. reflexivity. Qed.";
+    let project = project(&[("A.v", definitions), ("B.v", lemma)]);
+    let all = mutants(&project.explained_report(&["--operators", "NMM", "--brittle"]));
+    assert_eq!(one(&all, "clamp", "NMM").json["kill"]["refuted"]["lemma"], "clamp_two", "{all:#?}");
+}
