@@ -16,6 +16,24 @@ pub enum DebianLibrary {
     Menhirlib,
 }
 
+/// The options with which a benchmark is told where its libraries are, and which to take.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Libraries {
+    /// A folder that holds the libraries, or gets them; they are only read
+    #[arg(long = "libraries", default_value = "target/libraries")]
+    pub folder: PathBuf,
+    /// Only these libraries
+    #[arg(long, value_delimiter = ',')]
+    only: Vec<DebianLibrary>,
+}
+
+impl Libraries {
+    pub fn chosen<'a>(&'a self, by_default: &'a [DebianLibrary]) -> &'a [DebianLibrary] {
+        if self.only.is_empty() { by_default } else { &self.only }
+    }
+}
+
 impl DebianLibrary {
     pub const ALL: [Self; 3] = [Self::Ssreflect, Self::Stdpp, Self::Flocq];
 

@@ -14,7 +14,7 @@ use rocq_mutants::project::{Project, Settings, cache_folder};
 use rocq_mutants::prover::Toolchain;
 use rocq_mutants::report::wording::one_line;
 use rocq_mutants::syntax::words;
-use rocq_mutants_tests::debian_library::DebianLibrary;
+use rocq_mutants_tests::debian_library::{DebianLibrary, Libraries};
 
 const LIMIT: Duration = Duration::from_secs(10);
 /// Succeeds on a proof, a type, a structure that coerces to a type, and a function that gives one.
@@ -24,12 +24,8 @@ const IS_INERT: &str = "Ltac is_inert t := let T := type of t in lazymatch type 
 
 #[derive(Parser)]
 struct Options {
-    /// A folder that holds the libraries, or gets them; they are only read
-    #[arg(long, default_value = "target/libraries")]
-    libraries: PathBuf,
-    /// Only these libraries
-    #[arg(long, value_delimiter = ',')]
-    only: Vec<DebianLibrary>,
+    #[command(flatten)]
+    libraries: Libraries,
     /// Print each mutant, and each definition that has none
     #[arg(long)]
     verbose: bool,
@@ -52,8 +48,9 @@ struct Tally {
 
 fn main() -> Result<()> {
     let options = Options::parse();
-    for library in if options.only.is_empty() { &DebianLibrary::ALL } else { &options.only[..] } {
-        let Tally { invalid, covered, covered_values } = measure(library.project_in(&options.libraries), &options)?;
+    for library in options.libraries.chosen(&DebianLibrary::ALL) {
+        let Tally { invalid, covered, covered_values } =
+            measure(library.project_in(&options.libraries.folder), &options)?;
         let sum = |wanted: fn(Operator) -> bool| {
             let shares = invalid.iter().filter(|(operator, _)| wanted(**operator)).map(|(_, share)| share);
             shares.fold(Share::default(), |sum, it| Share { part: sum.part + it.part, whole: sum.whole + it.whole })

@@ -15,7 +15,7 @@ use crate::{Measure, Options};
 
 /// Prints the figures, and returns the speed-up.
 pub fn measure(library: DebianLibrary, options: &Options) -> f64 {
-    let (name, folder) = (library.name(), library.project_in(&options.libraries));
+    let (name, folder) = (library.name(), library.project_in(&options.libraries.folder));
     let plain = PlainBuild::new(&folder, &library.flags());
     let build = plain.total().as_secs_f64();
     let project = Sandbox::copy_of(&folder);

@@ -4,19 +4,13 @@ mod growth;
 mod library;
 mod measure;
 
-use std::path::PathBuf;
-
 use clap::{Parser, ValueEnum};
-use rocq_mutants_tests::debian_library::DebianLibrary;
+use rocq_mutants_tests::debian_library::{DebianLibrary, Libraries};
 
 #[derive(Parser)]
 struct Options {
-    /// A folder that holds the libraries, or gets them; they are only read
-    #[arg(long, default_value = "target/libraries")]
-    libraries: PathBuf,
-    /// Only these libraries
-    #[arg(long, value_delimiter = ',')]
-    only: Vec<DebianLibrary>,
+    #[command(flatten)]
+    libraries: Libraries,
     /// Leave these measures out
     #[arg(long, value_delimiter = ',')]
     without: Vec<Measure>,
@@ -43,7 +37,7 @@ enum Measure {
 fn main() {
     let options = Options::parse();
     if !options.without.contains(&Measure::Libraries) {
-        let libraries = if options.only.is_empty() { DebianLibrary::value_variants() } else { &options.only };
+        let libraries = options.libraries.chosen(DebianLibrary::value_variants());
         let speed_ups: Vec<f64> = libraries.iter().map(|&library| library::measure(library, &options)).collect();
         let mean = (speed_ups.iter().map(|it| it.ln()).sum::<f64>() / speed_ups.len() as f64).exp();
         println!("geometric mean of the speed-ups: {mean:.1} (target 20)");
