@@ -1,5 +1,6 @@
 //! Once every verdict is out, says why each survivor lives and, on request, how firm each kill is.
 
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -14,9 +15,10 @@ use super::visit::Guest;
 use super::worker::cpu_of;
 use super::{
     Audience, DefinitionOutcome, Event, FileOutcome, Mode, MutantOutcome, Questioned, Request, Verdict, schedule,
+    threads,
 };
 use crate::digest::Digest;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::explain::{Difference, Explainer};
 use crate::graph::{Treatment, Unit};
 use crate::prover::{Repl, Reply};
@@ -31,8 +33,14 @@ pub(super) struct Inquiry<'a> {
     pub item: usize,
     pub library: &'a Library,
     guest: &'a mut Guest,
-    /// After this, only the cache is asked.
-    deadline: Option<Instant>,
+    allowance: &'a Allowance,
+}
+
+/// Once this is used up, only the cache is asked.
+struct Allowance {
+    time: Duration,
+    /// When the testing library was ready. That is compiled only once for each installation of Coq.
+    start: OnceLock<Instant>,
 }
 
 /// In a batch, this takes at most as long again as `spent`, the time that the verdicts took.
@@ -48,9 +56,9 @@ pub(super) fn add(job: &Job, files: &mut [FileOutcome], spent: Duration) -> Resu
     }
     files.sort_by_key(|file| request.files.iter().position(|path| *path == file.path));
     build_users(job, &files)?;
-    let allowance = spent.max(Duration::from_secs(request.settings.explain_time));
     let is_limited = job.engine.audience == Audience::Batch && request.kills != Questioned::All;
-    let deadline = is_limited.then(|| Instant::now() + allowance);
+    let time = if is_limited { spent.max(Duration::from_secs(request.settings.explain_time)) } else { Duration::MAX };
+    let allowance = &Allowance { time, start: OnceLock::new() };
     let (round, library) = (Round::new(job, Scope::All), job.engine.testing_library()?);
 
     let explain_file = |file: &mut FileOutcome| -> Result<()> {
@@ -63,7 +71,7 @@ pub(super) fn add(job: &Job, files: &mut [FileOutcome], spent: Duration) -> Resu
             let item = is_wanted(file, definition).then(|| (0..unit.nodes.len()).find(is_its_item));
             let Some(item) = item.flatten() else { continue };
             let definition = &mut file.definitions[number];
-            let mut inquiry = Inquiry { round: &round, unit, item, library: &library, guest: &mut guest, deadline };
+            let mut inquiry = Inquiry { round: &round, unit, item, library: &library, guest: &mut guest, allowance };
             inquiry.explain(definition, request.kills.include(&file.path, &definition.name))?;
             (job.emit)(Event::Explained { path: file.path.clone(), outcome: definition.clone() });
             guest.replace_if_bloated(job);
@@ -71,13 +79,7 @@ pub(super) fn add(job: &Job, files: &mut [FileOutcome], spent: Duration) -> Resu
         Ok(())
     };
     let queue = Mutex::new(files.into_iter());
-    let work = || std::iter::from_fn(|| queue.lock().next()).try_for_each(explain_file);
-    std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..job.workers).map(|_| scope.spawn(work)).collect();
-        let panicked = |_| Err(Error::Internal("a worker panicked".to_owned()));
-        let results: Vec<_> = workers.into_iter().map(|worker| worker.join().unwrap_or_else(panicked)).collect();
-        results.into_iter().collect()
-    })
+    threads::run(job.workers, |_| std::iter::from_fn(|| queue.lock().next()).try_for_each(explain_file))
 }
 
 fn is_asked_for(request: &Request, mutant: &MutantOutcome, questions_kills: bool) -> bool {
@@ -104,6 +106,7 @@ impl Inquiry<'_> {
     pub fn repl(&mut self) -> Result<Reply<&mut Repl>> {
         let job = self.round.job;
         job.engine.install(self.library, job.cancel)?;
+        self.allowance.start.get_or_init(Instant::now);
         self.guest.repl(self.round, self.unit.file, self.item)
     }
 
@@ -118,7 +121,7 @@ impl Inquiry<'_> {
         let key = Digest::of(("explanation", *BINARY, self.library.key, self.unit.nodes[self.item].meaning, question));
         let place = (job.workspace.files[self.unit.file].path.clone(), self.unit.document.name(self.item));
         let known = job.engine.cache.get(key).filter(|_| !job.request.check_again.contains(&place));
-        if known.is_some() || self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+        if known.is_some() || self.allowance.start.get().is_some_and(|start| start.elapsed() > self.allowance.time) {
             return Ok(known);
         }
         let found = work(self)?;
@@ -161,6 +164,9 @@ impl Inquiry<'_> {
             }
             mutant.explanation.difference = Some(difference);
             witnessed.extend(call.filter(|_| is_live).map(|call| (index, sentence, call)));
+        }
+        if request.settings.explain {
+            self.excuse(&mut definition.mutants)?;
         }
         self.offer_fixes(&mut definition.mutants, &witnessed)
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::Excuse;
 use crate::explain::Difference;
 use crate::mutate::Operator;
 use crate::syntax::{Position, Source, Span};
@@ -67,6 +68,8 @@ pub struct Explanation {
     /// For a mutant that passes every proof, or whose kill is brittle.
     pub difference: Option<Difference>,
     pub fix: Option<Fix>,
+    /// Why a live mutant is probably meant to live.
+    pub excuse: Option<Excuse>,
     /// An unproved statement that is false of a live mutant.
     pub would_kill: Option<Refutation>,
     pub kill: Option<Kill>,
@@ -153,9 +156,9 @@ impl Verdict {
 }
 
 impl MutantOutcome {
-    /// Whether it may be equivalent, since testing found no difference.
-    pub fn is_doubtful(&self) -> bool {
-        matches!(self.explanation.difference, Some(Difference::NoneFound(_)))
+    /// Whether it is less than a warning: it has an excuse, or testing found no difference.
+    pub fn is_note(&self) -> bool {
+        self.explanation.excuse.is_some() || matches!(self.explanation.difference, Some(Difference::NoneFound(_)))
     }
 
     pub fn is_brittle(&self) -> bool {

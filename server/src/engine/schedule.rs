@@ -8,7 +8,7 @@ use parking_lot::{Condvar, Mutex};
 use super::definition::{self, Status};
 use super::round::{Round, Scope};
 use super::worker::Worker;
-use super::{Event, build, selection};
+use super::{Event, build, selection, threads};
 use crate::error::{Error, Result};
 
 /// A second REPL has to walk the file too, which only pays for this many definitions.
@@ -70,19 +70,12 @@ pub(super) fn run(round: &Round, files: &[usize], needed: &[usize]) -> Result<BT
         claimed: (0..job.workers).map(|_| Batch::default()).collect(),
         ..Board::default()
     };
-    let shared = (Mutex::new(board), Condvar::new());
-    std::thread::scope(|scope| {
-        for number in 0..job.workers {
-            let (board, changed) = &shared;
-            // Our parser recurses as deeply as terms nest.
-            let thread = std::thread::Builder::new().stack_size(64 << 20);
-            let spawned = thread.spawn_scoped(scope, move || work(round, number, board, changed));
-            if let Err(error) = spawned {
-                board.lock().failure = Some(Error::Internal(error.to_string()));
-            }
-        }
-    });
-    let board = shared.0.into_inner();
+    let (board, changed) = (Mutex::new(board), Condvar::new());
+    threads::run(job.workers, |number| {
+        work(round, number, &board, &changed);
+        Ok(())
+    })?;
+    let board = board.into_inner();
     board.failure.map_or(Ok(board.demands), Err)
 }
 
@@ -101,8 +94,7 @@ fn work(round: &Round, number: usize, board: &Mutex<Board>, changed: &Condvar) {
         let all_built = state.unbuilt.is_empty() && state.building == 0;
         drop(state);
         let performing = std::panic::AssertUnwindSafe(|| perform(&mut worker, &task, all_built));
-        let result = std::panic::catch_unwind(performing)
-            .unwrap_or_else(|_| Err(Error::Internal("a worker panicked".to_owned())));
+        let result = std::panic::catch_unwind(performing).unwrap_or_else(|_| Err(threads::panicked()));
         state = board.lock();
         state.busy -= 1;
         match result {

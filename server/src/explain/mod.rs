@@ -88,6 +88,16 @@ impl Explainer<'_> {
         Ok(compared.unwrap_or_else(|reason| (Difference::Unknown(twins::without_our_names(&reason)), None)))
     }
 
+    /// Whether the definition is a record with a proof among its fields.
+    pub fn has_laws(&mut self) -> Result<bool> {
+        let (twins, limit) = (Twins::new(self.definition, &self.definition[0]), self.limit);
+        let ask = |session: &mut Session| {
+            run(session, &twins.steps, limit)?;
+            parts::has_laws(session, &twins.pairs[0].0)
+        };
+        Ok(self.tester().session(ask)? == Ok(true))
+    }
+
     fn tester(&mut self) -> Tester<'_> {
         Tester { repl: self.repl, budget: BUDGET, cancel: self.cancel }
     }

@@ -28,6 +28,13 @@ pub fn by_part(tester: &mut Tester, result_type: &str, left: &str, right: &str) 
     Ok(findings.into_iter().min_by_key(Finding::cases).filter(|_| have_passed))
 }
 
+/// Whether `term` gives a record with a proof among its fields.
+pub fn has_laws(session: &mut Session, term: &str) -> Step<bool> {
+    let result_type = result_type(session, term)?;
+    let values = parts(session, &result_type, term)?.len();
+    Ok(fields(session, &result_type)?.is_some_and(|fields| fields.len() > values))
+}
+
 fn taken(part: &str, term: &str) -> String {
     format!("ltac:({LIB}.{part} ({term}))")
 }
@@ -35,18 +42,25 @@ fn taken(part: &str, term: &str) -> String {
 /// The tactics that take the fields which are not proofs, or else the function that it is coerced to.
 fn parts(session: &mut Session, result_type: &str, term: &str) -> Step<Vec<String>> {
     prepare(session)?;
-    let printed = session.require(format!("Print {result_type}."))?.0 + " .\n";
-    let declaration = split(printed.as_bytes(), &mut Vec::new()).sentences.first().map(|it| Command::read(&it.text));
-    let record = declaration.filter(|command| ["Record", "Class"].contains(&&*command.keyword));
-    let modules = &result_type[..result_type.rfind('.').map_or(0, |dot| dot + 1)];
-    // After the type and its constructor.
-    let fields = record.iter().flat_map(|record| record.names.iter().skip(2));
-    let fields = fields.map(|field| format!("field_of (@{modules}{})", field.text));
+    let candidates = match fields(session, result_type)? {
+        Some(fields) => fields.iter().map(|field| format!("field_of (@{field})")).collect(),
+        None => vec!["as_function".to_owned()],
+    };
     let mut parts = Vec::new();
-    for part in fields.chain(record.is_none().then(|| "as_function".to_owned())) {
+    for part in candidates {
         if session.send(format!("Check {}.", taken(&part, term)))?.is_ok() {
             parts.push(part);
         }
     }
     Ok(parts)
+}
+
+/// `None` if the type is no record.
+fn fields(session: &mut Session, of_type: &str) -> Step<Option<Vec<String>>> {
+    let printed = session.require(format!("Print {of_type}."))?.0 + " .\n";
+    let declaration = split(printed.as_bytes(), &mut Vec::new()).sentences.first().map(|it| Command::read(&it.text));
+    let record = declaration.filter(|command| ["Record", "Class"].contains(&&*command.keyword));
+    let modules = &of_type[..of_type.rfind('.').map_or(0, |dot| dot + 1)];
+    // After the type and its constructor.
+    Ok(record.map(|record| record.names.iter().skip(2).map(|field| format!("{modules}{}", field.text)).collect()))
 }

@@ -20,10 +20,11 @@ pub fn of(file: &FileView) -> Vec<Diagnostic> {
 /// One warning stands for all mutants of a definition that no lemma depends on.
 fn unspecified(definition: &DefinitionView) -> Option<Diagnostic> {
     let outcome = definition.outcome;
-    let live = definition.live_mutants().filter(|mutant| mutant.verdict == Verdict::Unspecified).count();
+    let live: Vec<_> = definition.live_mutants().filter(|mutant| mutant.verdict == Verdict::Unspecified).collect();
+    let excuse = live.first()?.explanation.excuse.map(|it| format!("\n{}", wording::excuse(it))).unwrap_or_default();
     let lemma = if outcome.proofs_not_counted > 0 { "finished proof" } else { "lemma" };
-    let message = format!("no {lemma} depends on `{}` ({})", outcome.name, count(live, "live mutant"));
-    (live > 0).then(|| warning(definition.name_range(), "unspecified", message))
+    let message = format!("no {lemma} depends on `{}` ({}){excuse}", outcome.name, count(live.len(), "live mutant"));
+    Some(ranked(warning(definition.name_range(), "unspecified", message), &live))
 }
 
 /// One warning for each of the first `cap` spots. The last one counts the mutants that were left out.
@@ -31,7 +32,7 @@ fn underspecified(definition: &DefinitionView, cap: usize) -> Vec<Diagnostic> {
     let live: Vec<_> = definition.live_mutants().filter(|mutant| mutant.verdict != Verdict::Unspecified).collect();
     let mut spots: Vec<_> = live.chunk_by(|one, next| one.span == next.span).collect();
     // The many mutants of the further operators are not to crowd out mCoq's few.
-    spots.sort_by_key(|spot| (is_doubtful(spot), spot[0].operator.is_further()));
+    spots.sort_by_key(|spot| (is_note(spot), spot[0].operator.is_further()));
     let mut spots = spots.into_iter();
     let mut warnings: Vec<_> = spots.by_ref().take(cap).map(|spot| at_spot(definition, spot)).collect();
     if let (Some(last), left_out @ 1..) = (warnings.last_mut(), spots.flatten().count()) {
@@ -47,16 +48,14 @@ fn at_spot(definition: &DefinitionView, mutants: &[&MutantOutcome]) -> Diagnosti
     let others = mutants[1..].iter().map(|mutant| format!(", or if {}", wording::change(source, mutant)));
     let mut message = wording::describe(source, first) + &others.collect::<String>();
     // Why there is no witness is for the hover.
-    let has_finding = |mutant: &&&MutantOutcome| !matches!(mutant.explanation.difference, Some(Difference::Unknown(_)));
+    let has_finding = |mutant: &&&MutantOutcome| {
+        mutant.is_note() || !matches!(mutant.explanation.difference, Some(Difference::Unknown(_)))
+    };
     for mutant in mutants.iter().filter(has_finding) {
         let which = if mutants.len() > 1 { format!("if {}: ", wording::change(source, mutant)) } else { String::new() };
         message.extend(wording::plain_explanation(mutant).iter().map(|finding| format!("\n{which}{finding}")));
     }
-    let mut diagnostic = warning(definition.range(&first.span), first.operator.code(), message);
-    if is_doubtful(mutants) {
-        diagnostic.severity = Some(DiagnosticSeverity::INFORMATION);
-    }
-    diagnostic
+    ranked(warning(definition.range(&first.span), first.operator.code(), message), mutants)
 }
 
 /// Those of mutants that do not mean the same as the original.
@@ -68,8 +67,12 @@ fn brittle(definition: &DefinitionView) -> Vec<Diagnostic> {
     mutants.map(|mutant| Diagnostic { code: code.clone(), ..at_spot(definition, &[mutant]) }).collect()
 }
 
-fn is_doubtful(spot: &[&MutantOutcome]) -> bool {
-    spot.iter().all(|mutant| mutant.is_doubtful())
+fn ranked(warning: Diagnostic, mutants: &[&MutantOutcome]) -> Diagnostic {
+    if is_note(mutants) { Diagnostic { severity: Some(DiagnosticSeverity::INFORMATION), ..warning } } else { warning }
+}
+
+fn is_note(mutants: &[&MutantOutcome]) -> bool {
+    mutants.iter().all(|mutant| mutant.is_note())
 }
 
 pub fn warning(range: Range, code: &str, message: String) -> Diagnostic {

@@ -73,7 +73,7 @@ impl Default for Settings {
             include_definitions: Patterns::default(),
             exclude_definitions: Patterns::default(),
             explain: true,
-            explain_time: 30,
+            explain_time: 10,
             jobs: None,
             memory: 4096,
             timeout: 10.0,

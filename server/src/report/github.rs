@@ -11,7 +11,7 @@ pub fn write(report: &Report) -> String {
         let columns = format!(",col={},endColumn={}", start.column, start.column.max(end.column - 1));
         let columns = if start.line == end.line { &columns } else { "" };
         let title = format!("Live mutant of {} ({})", entry.definition.name, entry.mutant.operator.code());
-        let level = if entry.mutant.is_doubtful() { "notice" } else { "warning" };
+        let level = if entry.mutant.is_note() { "notice" } else { "warning" };
         let fix = entry.fix().map(|(offer, example)| format!("{offer}\n{example}")).unwrap_or_default();
         text += &format!(
             "::{level} file={},line={},endLine={}{columns},title={}::{}\n",

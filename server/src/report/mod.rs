@@ -93,10 +93,10 @@ impl Report {
         self.analysis.files.iter().flat_map(Entry::all_in)
     }
 
-    /// Those that may be equivalent come last.
+    /// Notes come after warnings.
     fn live(&self) -> impl Iterator<Item = Entry<'_>> {
         let mut live: Vec<_> = self.entries().filter(|entry| entry.mutant.verdict.is_live()).collect();
-        live.sort_by_key(|entry| entry.mutant.is_doubtful());
+        live.sort_by_key(|entry| entry.mutant.is_note());
         live.into_iter()
     }
 

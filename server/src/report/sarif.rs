@@ -28,7 +28,7 @@ pub fn write(report: &Report) -> String {
             json!({ "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column });
         let mut result = json!({
             "ruleId": entry.mutant.operator.code(),
-            "level": if entry.mutant.is_doubtful() { "note" } else { "warning" },
+            "level": if entry.mutant.is_note() { "note" } else { "warning" },
             "message": message(&format!("In `{}`, {}", entry.definition.name, entry.full_description())),
             "locations": location(entry.file, region),
             "partialFingerprints": { "mutantId/v1": entry.mutant.id },

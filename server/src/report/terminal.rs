@@ -37,6 +37,7 @@ pub fn mutant(entry: Entry, colour: bool) -> String {
     let (first_line, path) = (entry.start().line, printable(&file.path.to_string_lossy()));
 
     let level = match &mutant.verdict {
+        verdict if verdict.is_live() && mutant.is_note() => Level::NOTE.with_name("live"),
         verdict if verdict.is_live() => Level::WARNING.with_name("live"),
         _ if mutant.is_brittle() => Level::WARNING.with_name("brittle"),
         Verdict::Error(_) => Level::ERROR,

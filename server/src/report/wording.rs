@@ -2,7 +2,7 @@
 
 use similar::TextDiff;
 
-use crate::engine::{Kill, MutantOutcome, Refutation, Verdict};
+use crate::engine::{Excuse, Kill, MutantOutcome, Refutation, Verdict};
 use crate::explain::{Difference, Witness};
 use crate::syntax::{Source, Span};
 use crate::testing::cases;
@@ -55,7 +55,19 @@ pub fn explanation(mutant: &MutantOutcome, code: &dyn Fn(&str) -> String) -> Vec
     });
     let would_kill = explanation.would_kill.iter();
     let would_kill = would_kill.map(|it| format!("{} would kill it once proved: it {}", code(&it.lemma), refuted(it)));
-    kill.chain(difference).chain(would_kill).collect()
+    kill.chain(difference).chain(would_kill).chain(explanation.excuse.map(excuse)).collect()
+}
+
+pub fn excuse(excuse: Excuse) -> String {
+    let reason = match excuse {
+        Excuse::Inhabitant => "any value shows that the type has one",
+        Excuse::Lawful => "the mutant meets the laws of its class too",
+        Excuse::Fallback => "this only stands in for a missing value",
+        Excuse::Constant => "it is a constant, so a lemma could only repeat it",
+        Excuse::Shorthand => "it only fixes some arguments of another definition",
+        Excuse::ForTactics => "it serves a tactic, whose results Coq checks",
+    };
+    format!("this may be as you meant it: {reason}")
 }
 
 /// The same in plain text.

@@ -9,6 +9,7 @@ use rocq_mutants_tests::plain_build::PlainBuild;
 use rocq_mutants_tests::report::{Mutant, mutants};
 
 const WITNESSES: &str = include_str!("witnesses.v");
+const EXCUSES: &str = include_str!("excuses.v");
 const EQUIVALENTS: &str = include_str!("equivalents.v");
 
 fn project(files: &[(&str, &str)]) -> Sandbox {
@@ -96,6 +97,32 @@ fn only_a_proof_makes_a_mutant_equivalent_and_takes_it_out_of_the_score() {
     assert!(merged.find("`asks`") < merged.find("`far`"), "{merged}");
     let shown = project.run(&["show", &one(&all, "total", "BTF").id]).stdout;
     assert!(shown.contains("Coq proved it equal to the original, by induction"), "{shown}");
+}
+
+#[test]
+fn a_survivor_that_is_probably_meant_to_live_stays_live_but_is_a_note() {
+    let project = project(&[("A.v", EXCUSES)]);
+    let report = project.explained_report(&["--operators", "NZO"]);
+    let all = mutants(&report);
+    let found: Vec<_> = all.iter().map(|it| (&*it.definition, it.json["excuse"].as_str().unwrap_or(""))).collect();
+    let expected = [
+        ("some_number", "inhabitant"),
+        ("growing", "lawful"),
+        ("lawless", ""),
+        ("first", "fallback"),
+        ("first", ""),
+        ("version", "constant"),
+        ("from_zero", "shorthand"),
+        ("reified", "forTactics"),
+        ("forgotten", ""),
+    ];
+    assert_eq!(found, expected);
+
+    project.write("report.json", report.to_string());
+    let annotations = project.run(&["merge", "report.json", "--format", "github"]).stdout;
+    let levels = annotations.lines().filter_map(|line| Some(line.split_once(" file=")?.0));
+    assert_eq!(Vec::from_iter(levels), [&["::warning"; 3][..], &["::notice"; 6]].concat(), "{annotations}");
+    assert!(annotations.contains("0 of 9 mutants detected") && annotations.contains("it serves a tactic"));
 }
 
 #[test]

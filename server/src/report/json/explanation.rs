@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Explanation, Fix, Kill, Refutation};
+use crate::engine::{Excuse, Explanation, Fix, Kill, Refutation};
 use crate::explain::{self, Difference, Method};
 use crate::syntax::{Position, Source};
 
@@ -19,6 +19,8 @@ pub struct Fields {
     not_compared: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     postponed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    excuse: Option<Excuse>,
     #[serde(skip_serializing_if = "Option::is_none")]
     would_kill: Option<Refutation>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -41,9 +43,9 @@ struct Edit {
 
 impl Fields {
     pub fn of(explanation: &Explanation, source: &Source) -> Self {
-        let Explanation { difference, fix, would_kill, kill } = explanation.clone();
+        let Explanation { difference, fix, excuse, would_kill, kill } = explanation.clone();
         let edit = fix.map(|Fix { offset, text }| Edit { position: source.position(offset), text });
-        let mut fields = Self { would_kill, kill, ..Self::default() };
+        let mut fields = Self { excuse, would_kill, kill, ..Self::default() };
         match difference {
             Some(Difference::Witness(values)) => fields.witness = Some(Witness { values, edit }),
             Some(Difference::Equivalent(method)) => fields.proved_equal_by = Some(method),
@@ -72,6 +74,7 @@ impl Fields {
         Ok(Explanation {
             difference: differences.into_iter().flatten().next(),
             fix: fix.transpose()?,
+            excuse: self.excuse,
             would_kill: self.would_kill,
             kill: self.kill,
         })
