@@ -72,19 +72,19 @@ impl Sort {
 }
 
 impl Hole {
-    /// `edit` puts [`HOLE`] in the definition.
-    pub fn of(edit: &Edit, prober: &mut Prober) -> Result<Self> {
-        let answer = prober.messages(edit)?.unwrap_or_default();
+    /// `edit` puts [`HOLE`] in the definition. `None` if Coq rejects that.
+    pub fn of(edit: &Edit, prober: &mut Prober) -> Result<Option<Self>> {
+        let Ok(answer) = prober.messages(edit)? else { return Ok(None) };
         // Coq reads a term again if its first reading fails.
         let names = |tag| {
             let mut seen = FxHashSet::default();
             tagged(&answer, tag).filter(|name| seen.insert(*name)).map(str::to_owned).collect()
         };
-        Ok(Self {
+        Ok(Some(Self {
             arguments: names("mutants_argument "),
             result: Sort::read(&answer),
             variables: names("mutants_variable "),
-        })
+        }))
     }
 }
 

@@ -21,14 +21,15 @@ pub(super) fn choices(survey: &Survey, prober: &mut Prober) -> Result<(Vec<Choic
     let (mut plain, mut guarded) = (Vec::new(), Vec::new());
     for at in survey.subterms().filter(|at| at.site.parent.is_none()).flat_map(bodies).take(MOST_BODIES) {
         let write = |pieces, level| at.replace(Operator::DefaultBody, fit(pieces, level, at.site.limit));
-        let guard = |term: &str| {
-            let pieces = [text("if false then "), vec![Piece::Copy(at.span())], text(&format!(" else {term}"))];
+        let guard = |condition: bool, term: &str| {
+            let pieces =
+                [text(&format!("if {condition} then ")), vec![Piece::Copy(at.span())], text(&format!(" else {term}"))];
             write(pieces.concat(), level::ANY)
         };
-        let hole = Hole::of(&guard(sorts::HOLE), prober)?;
+        let Some(hole) = Hole::of(&guard(true, sorts::HOLE), prober)? else { continue };
         let terms = defaults(&hole, survey, prober)?;
         plain.push(terms.iter().map(|it| write(text(it), if it.contains(' ') { level::ANY } else { 1 })).collect());
-        guarded.push(terms.iter().filter(|it| *it != survey.source(at.node())).map(|it| guard(it)).collect());
+        guarded.push(terms.iter().filter(|it| *it != survey.source(at.node())).map(|it| guard(false, it)).collect());
     }
     Ok((plain, guarded))
 }
