@@ -28,6 +28,7 @@ mod scratch;
 mod script;
 mod selection;
 mod slicer;
+mod stages;
 mod threads;
 mod trial;
 mod visit;

@@ -1,4 +1,4 @@
-//! Decides one mutant: the likeliest killers first, then all that it can reach.
+//! Decides one mutant, and makes sure that a failure is its doing.
 
 use std::collections::BTreeSet;
 use std::time::Instant;
@@ -9,22 +9,18 @@ use super::ledger::{Fate, Record};
 use super::recompile;
 use super::round::{Round, Scope};
 use super::slicer::{Slicer, cost};
+use super::stages::Stages;
 use super::worker::Worker;
 use crate::error::Result;
 use crate::graph::{Impact, ItemRef, Slice, Target};
 use crate::mutate::Edit;
 use crate::prover::Failure;
 
-/// How many of the nearest lemmas each early stage tries. Most mutants die in the first.
-const STAGES_IN_FILE: [usize; 2] = [3, 12];
-/// Compiling the files on the way costs far more than a few more proofs.
-const STAGES_ACROSS_FILES: [usize; 1] = [16];
-
 /// What the mutants of one definition share.
 pub(super) struct Trials {
     pub definition: ItemRef,
     /// What killed this definition's other mutants, the latest last.
-    pub killers: Vec<ItemRef>,
+    killers: Vec<ItemRef>,
     slicer: Slicer,
 }
 
@@ -48,7 +44,7 @@ impl Trials {
         all_built: bool,
     ) -> Result<Needs> {
         let round = worker.round;
-        let mut stage = 0;
+        let mut stages = Stages::new(self.definition);
         while record.fate.is_none() {
             let open: Vec<Target> =
                 impact.targets.iter().copied().filter(|target| !record.has_passed(round, target.item)).collect();
@@ -56,7 +52,8 @@ impl Trials {
                 break;
             }
             let suspects = suspect.into_iter().chain(self.killers.iter().rev().take(2).copied());
-            let targets = self.choose(round, &open, edit, suspects.collect(), &mut stage);
+            let targets =
+                stages.next(round, &open, suspects, |targets| cost(round, &self.slicer.slice(round, targets, edit)));
             match self.check(worker, &targets, edit, record)? {
                 None if record.fate.is_some() => {}
                 None => record.pass(round, &targets),
@@ -167,53 +164,6 @@ impl Trials {
             Ending::Failed(..) => return Ok(Some(slice)),
         }
         Ok(None)
-    }
-
-    /// The next targets, in order. Those in the definition's own file come before any other.
-    fn choose(
-        &self,
-        round: &Round,
-        open: &[Target],
-        edit: &Edit,
-        suspects: Vec<ItemRef>,
-        stage: &mut usize,
-    ) -> Vec<ItemRef> {
-        let in_file = open.partition_point(|target| target.item.file == self.definition.file);
-        let (open, stages) =
-            if in_file > 0 { (&open[..in_file], &STAGES_IN_FILE[..]) } else { (open, &STAGES_ACROSS_FILES[..]) };
-        let mut chosen: Vec<ItemRef> =
-            suspects.into_iter().filter(|&suspect| open.iter().any(|target| target.item == suspect)).take(1).collect();
-        if chosen.is_empty() {
-            let is_lemma = |target: &Target| round.unit(target.item.file()).item(target.item.item()).is_lemma();
-            let imports = |target: &Target| round.job.workspace.order.ancestors[target.item.file()].len();
-            let mut likely: Vec<&Target> = open.iter().filter(|target| target.distance.is_some()).collect();
-            if let Some(&count) = stages.get(*stage) {
-                likely.sort_by_key(|target| (!is_lemma(target), target.distance, imports(target), target.item));
-                let nearest = likely.first().map(|target| target.item.file);
-                likely.retain(|target| Some(target.item.file) == nearest);
-                likely.truncate(count);
-            }
-            let cost = |targets: &mut dyn Iterator<Item = &Target>| {
-                let targets = Vec::from_iter(targets.map(|it| it.item).collect::<BTreeSet<_>>());
-                cost(round, &self.slicer.slice(round, &targets, edit))
-            };
-            // A mutant that the nearest lemmas let pass is likely to pass the rest.
-            let share = if *stage < stages.len() { 0.75 } else { 0.3 };
-            let spares_time = || cost(&mut likely.iter().copied()) <= cost(&mut open.iter()).mul_f64(share);
-            // A stage pays only if it spares much of the work.
-            let is_worthwhile =
-                !likely.is_empty() && if in_file > 0 { likely.len() * 2 <= open.len() } else { spares_time() };
-            chosen = if is_worthwhile {
-                likely.iter().map(|it| it.item).collect()
-            } else {
-                open.iter().map(|it| it.item).collect()
-            };
-            *stage += 1;
-        }
-        chosen.extend(open.first().map(|first| first.item).filter(|&first| first == self.definition));
-        chosen.sort_unstable();
-        chosen.dedup();
-        chosen
     }
 
     fn passes_unmutated(

@@ -2,6 +2,7 @@
 
 mod change;
 mod cue;
+mod exports;
 mod facts;
 mod impact;
 mod link;

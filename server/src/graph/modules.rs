@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 
 use bstr::ByteSlice;
 
-use super::names::{Names, last_component};
+use super::exports::last_component;
+use super::names::Names;
 use super::unit::{Edge, Edges, add};
 use super::{ItemRef, Unit};
 use crate::prover::Reference;

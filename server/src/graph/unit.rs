@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::cue::Cue;
-use super::names::Exports;
+use super::exports::Exports;
 use super::stamp::Context;
 use super::{FileFacts, Health, ItemFacts};
 use crate::digest::Digest;
