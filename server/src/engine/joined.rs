@@ -44,10 +44,13 @@ pub(super) fn can_join(round: &Round, slice: &Slice, targets: &[ItemRef]) -> boo
             && *flags == workspace.files[slice.from.file()].flags
             && requires.all(|item| Requirement::read(&document.statement(item).text).is_some())
     };
+    let is_shadowed = |loaded: usize| files().any(|file| round.unit(loaded).has_module(module(round, file)));
     slice.files.len() > 1
         && files().map(|file| module(round, file)).collect::<BTreeSet<_>>().len() == slice.files.len()
         && targets.iter().all(sees_all)
         && files().all(is_understood)
+        && !workspace.order.with_ancestors(files()).into_iter().any(is_shadowed)
+        && !slice.has_rivals(&workspace.order, |file| &**round.unit(file))
 }
 
 pub(super) fn parts<'a>(round: &'a Round, slice: &Slice, mutant: Option<(ItemRef, &Edit)>) -> Vec<Part<'a>> {
@@ -66,13 +69,16 @@ fn as_module<'a>(round: &'a Round, slice: &Slice, file: usize, mutant: Option<(I
         required.find(|&&it| requirement.names_library(name, round.unit(it).library())).map(|&it| module(round, it))
     };
     let sentence = |text: String| Step::from(text.into_bytes());
+    let load = |requirement: &Requirement| {
+        let others = requirement.names.iter().copied().filter(|name| joined_module(requirement, name).is_none());
+        Some(Vec::from_iter(others)).filter(|others| !others.is_empty()).map(|others| requirement.of(&others, ""))
+    };
     let mut parts = Vec::new();
     // What a module requires is loaded again at its end, unless it was there before.
-    let header = document.items.iter().take_while(|it| it.command.is_require() || it.command.keyword == "Import");
-    for (item, leading) in (0..header.count()).filter_map(|item| Some((item, requirement(item)?))) {
-        let others: Vec<&str> =
-            leading.names.iter().copied().filter(|name| joined_module(&leading, name).is_none()).collect();
-        parts.extend((!others.is_empty()).then(|| part(item, vec![sentence(leading.of(&others, ""))])));
+    // Loading before an import that came first would change the order of hints.
+    let plain = (0..document.items.len()).map_while(requirement).take_while(|it| it.mode.is_empty()).count();
+    for (item, leading) in (0..document.items.len().min(plain + 1)).map_while(|item| Some((item, requirement(item)?))) {
+        parts.extend(load(&leading).map(|text| part(item, vec![sentence(text)])));
     }
     parts.push(part(0, vec![sentence(format!("Module {name}."))]));
     for (item, &treatment) in slice.files[&file].iter().enumerate().filter(|(_, it)| **it != Treatment::Omit) {
@@ -85,7 +91,8 @@ fn as_module<'a>(round: &'a Round, slice: &Slice, file: usize, mutant: Option<(I
                 (Some(modules), mode) => Some(format!("{mode} {}.", modules.join(" "))),
             };
             let runs = requirement.names.chunk_by(|one, next| path(one).is_some() == path(next).is_some());
-            runs.filter_map(command).map(sentence).collect()
+            let is_split = runs.clone().count() > 1;
+            load(&requirement).filter(|_| is_split).into_iter().chain(runs.filter_map(command)).map(sentence).collect()
         };
         let edit = mutant.filter(|(mutated, _)| *mutated == ItemRef::new(file, item)).map(|(_, edit)| edit);
         parts.push(part(item, requirement(item).map_or_else(|| steps(unit, item, treatment, edit), rewrite)));

@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use rustc_hash::FxHashMap;
 
 use super::cue::cues;
-use super::modules::{add_modules, with_originals};
+use super::modules::{add_modules, holders, with_originals};
 use super::names::Names;
 use super::stamp::Stamper;
 use super::unit::{Edge, Edges, Erasure, add};
@@ -49,7 +49,7 @@ impl Unit {
         let mut stamper = Stamper::new(environment, ancestors);
         let mut block = None;
         for index in 0..unit.nodes.len() {
-            unit.nodes[index].erasure = erasure(&unit, index);
+            (unit.nodes[index].block, unit.nodes[index].erasure) = (block, erasure(&unit, index));
             let notations = notations(&unit, index, &names);
             let edges = edges(&unit, index, &notations, &mut names);
             let node = |to: ItemRef| &names.unit(&unit, to.file()).nodes[to.item()];
@@ -63,7 +63,7 @@ impl Unit {
                 knowledge.checks_then.as_ref().is_none_or(|checks| checks.get(then) == Some(&check))
             });
             let known = std::mem::take(&mut unit.nodes[index]);
-            unit.nodes[index] = Node { meaning, check, is_current, edges, aids, leaves_no_trace, block, ..known };
+            unit.nodes[index] = Node { meaning, check, is_current, edges, aids, leaves_no_trace, ..known };
             unit.nodes[index].cues = cues(&unit, index, &mut names);
             block = match (unit.item(index).command.kind, unit.item(index).partner) {
                 (Kind::Section | Kind::Module, _) => Some(index),
@@ -202,6 +202,11 @@ fn add_mentions(unit: &Unit, index: usize, notations: &[(ItemRef, bool)], names:
             _ => flags,
         };
         add(edges, [target], flags);
+        if names.unit(unit, target.file()).item(target.item()).command.kind == Kind::Tactic
+            || is_traceless(names, target)
+        {
+            add(edges, holders(unit, names, target), flags);
+        }
     }
 }
 

@@ -10,6 +10,7 @@ mod modules;
 mod names;
 mod order;
 mod outline;
+mod rivals;
 mod sight;
 mod slice;
 mod stamp;

@@ -2,6 +2,7 @@
 //! only copied: whoever uses a copy gets an edge to its original, and the other copies stay unchanged.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use bstr::ByteSlice;
 
@@ -10,7 +11,7 @@ use super::names::Names;
 use super::unit::{Edge, Edges, add};
 use super::{ItemRef, Unit};
 use crate::prover::Reference;
-use crate::syntax::{Item, Kind, Word, WordKind, words};
+use crate::syntax::{Kind, Word, WordKind, words};
 
 const WHOLE: u8 = Edge::STATEMENT | Edge::MEANING | Edge::USE;
 
@@ -31,45 +32,44 @@ impl Body {
 }
 
 pub(super) fn add_modules(unit: &Unit, index: usize, names: &Names, edges: &mut Edges) -> Body {
+    // What constrains a signature shows in no term of those who use the parameter.
+    let constraints = headers(unit, index).flat_map(|header| &unit.nodes[header].edges);
+    add(edges, constraints.filter(|edge| edge.has(Edge::USE)).map(|edge| edge.to), WHOLE);
+
     let item = unit.item(index);
-    let (header, flags) = match (item.command.kind, item.partner) {
-        (Kind::ModuleExpression, _) => (index, WHOLE),
-        (Kind::Module, _) => (index, Edge::STATEMENT | Edge::MEANING),
-        (Kind::End, Some(opener)) if unit.item(opener).command.kind == Kind::Module => (opener, Edge::STATEMENT),
+    let header = match (item.command.kind, item.partner) {
+        (Kind::ModuleExpression | Kind::Module, _) => index,
+        (Kind::End, Some(opener)) if unit.item(opener).command.kind == Kind::Module => opener,
         _ => return Body::default(),
     };
-    let command = &unit.item(header).command;
-    let own_name = command.names.first().map_or(command.keyword_end, |name| name.span.end);
-    let arguments: Vec<Word> =
-        words(&unit.document.statement(header).text).filter(|word| word.span.start >= own_name).collect();
-    let own = |items: std::ops::Range<usize>| items.map(|member| ItemRef::new(unit.file, member)).collect();
+    let arguments = arguments(unit, header);
+    let own = |items: Range<usize>| with_copies(unit, names, items.map(|it| ItemRef::new(unit.file, it)).collect());
     if item.command.keyword == "Include" || arguments.iter().any(|word| word.is("<+")) {
         // An included functor takes what the module has so far as its argument.
-        let is_open = |it: &Item| it.command.kind == Kind::Module && it.partner.is_none_or(|end| end > index);
-        let opener = unit.document.items[..index].iter().rposition(is_open).unwrap_or(0);
-        add(edges, with_copies(unit, names, own(opener..index)), Edge::STATEMENT);
+        add(edges, own(headers(unit, index).next().unwrap_or(0)..index), Edge::STATEMENT);
     }
-    if header != index {
-        if !arguments.iter().any(|word| word.depth == 0 && word.text.contains(&b':')) {
-            return Body::default();
+    match item.command.kind {
+        Kind::ModuleExpression => return add_expression(unit, index, names, &arguments, edges),
+        Kind::Module => add_header(unit, names, &arguments, edges),
+        _ if arguments.iter().any(|word| word.depth == 0 && word.text.contains(&b':')) => {
+            let signatures = unit.nodes[header].edges.iter().map(|edge| edge.to);
+            add(edges, own(header..index).into_iter().chain(signatures), Edge::STATEMENT);
         }
-        add(edges, with_copies(unit, names, own(header..index)), flags);
+        _ => {}
     }
-    let mut modules = arguments.iter().filter(|word| word.kind == WordKind::Name).map(Word::as_str).peekable();
-    let head = modules.peek().filter(|_| only_copies(unit, index));
-    let mut sources = head.map_or(Vec::new(), |head| names.members(unit, head));
-    sources.retain(|members| has_all_originals(unit, index, names, members));
-    let body = match &sources[..] {
-        [members] => {
-            modules.next();
-            add_body(unit, names, members, edges)
-        }
-        _ => Body::default(),
+    Body::default()
+}
+
+/// The applications of the functors around `item`. Named from outside, it is one of their copies.
+pub(super) fn holders(own: &Unit, names: &Names, item: ItemRef) -> Vec<ItemRef> {
+    let unit = names.unit(own, item.file());
+    let is_functor = |header: &usize| arguments(unit, *header).iter().any(|word| word.is("("));
+    let functors = headers(unit, item.item()).filter(is_functor).map(|header| ItemRef::new(unit.file, header));
+    let applications = |functor: ItemRef| {
+        let all = names.module_expressions(own);
+        all.filter(move |it| names.unit(own, it.file()).nodes[it.item()].edge_to(functor).is_some())
     };
-    for name in modules {
-        add(edges, with_copies(unit, names, names.members(unit, name).concat()), flags);
-    }
-    body
+    functors.flat_map(applications).collect()
 }
 
 /// Adds the originals of what the modules among `found` hold under this name.
@@ -85,12 +85,68 @@ pub(super) fn with_originals(
     if !modules.is_empty() {
         let namesakes = names.namesakes(unit, at, last_component(name));
         let copies = |module: &ItemRef, original: ItemRef| {
-            let edges = &names.unit(unit, module.file()).nodes[module.item()].edges;
-            edges.binary_search_by_key(&original, |edge| edge.to).is_ok_and(|at| edges[at].has(Edge::COPY))
+            names.unit(unit, module.file()).nodes[module.item()]
+                .edge_to(original)
+                .is_some_and(|edge| edge.has(Edge::COPY))
         };
         found.extend(namesakes.into_iter().filter(|&it| modules.iter().any(|module| copies(module, it))));
     }
     found
+}
+
+/// The items that open the modules around this one, innermost first.
+fn headers(unit: &Unit, item: usize) -> impl Iterator<Item = usize> {
+    let blocks = std::iter::successors(unit.nodes[item].block, |&opener| unit.nodes[opener].block);
+    blocks.filter(|&opener| unit.item(opener).command.kind == Kind::Module)
+}
+
+/// The words after a module's name.
+fn arguments(unit: &Unit, item: usize) -> Vec<Word<'_>> {
+    let command = &unit.item(item).command;
+    let start = command.names.first().map_or(command.keyword_end, |name| name.span.end);
+    words(&unit.document.statement(item).text).filter(|word| word.span.start >= start).collect()
+}
+
+/// All that a module's name can stand for, and apart from that the applications that it can be part of.
+fn named(unit: &Unit, names: &Names, name: &str) -> (Vec<ItemRef>, Vec<ItemRef>) {
+    let modules = names.members(unit, name);
+    let holders = modules.iter().filter_map(|members| members.first()).flat_map(|&first| holders(unit, names, first));
+    (with_copies(unit, names, modules.concat()), holders.collect())
+}
+
+/// A term shows the use of a parameter's field, so a signature's members are no uses of the header's.
+fn add_header(unit: &Unit, names: &Names, arguments: &[Word], edges: &mut Edges) {
+    for pair in arguments.windows(2).filter(|pair| pair[1].kind == WordKind::Name) {
+        let (members, holders) = named(unit, names, pair[1].as_str());
+        for member in members {
+            let holder = names.unit(unit, member.file());
+            let is_unknown =
+                holder.item(member.item()).command.kind == Kind::ModuleExpression && !holder.has_terms(member.item());
+            let is_field = pair[0].text.ends_with(b":") && !is_unknown;
+            add(edges, [member], if is_field { Edge::STATEMENT | Edge::MEANING } else { WHOLE });
+        }
+        add(edges, holders, WHOLE);
+    }
+}
+
+fn add_expression(unit: &Unit, index: usize, names: &Names, arguments: &[Word], edges: &mut Edges) -> Body {
+    let modules: Vec<&str> = arguments.iter().filter(|word| word.kind == WordKind::Name).map(Word::as_str).collect();
+    let head = modules.first().filter(|_| only_copies(unit, index));
+    let mut sources = head.map_or(Vec::new(), |head| names.members(unit, head));
+    sources.retain(|members| has_all_originals(unit, index, names, members));
+    let body = if let [members] = &sources[..] { Some(add_body(unit, names, members, edges)) } else { None };
+    for (place, name) in modules.iter().enumerate() {
+        let (members, holders) = named(unit, names, name);
+        add(edges, holders, WHOLE);
+        add(edges, members.into_iter().filter(|_| place > 0 || body.is_none()), WHOLE);
+    }
+    // Only the header tells what a parameter holds.
+    let is_named =
+        |word: &Word| word.depth > 0 && modules.iter().any(|name| name.split('.').next() == Some(word.as_str()));
+    let binders =
+        headers(unit, index).filter(|&header| body.is_none() && self::arguments(unit, header).iter().any(is_named));
+    add(edges, binders.map(|header| ItemRef::new(unit.file, header)), WHOLE);
+    body.unwrap_or_default()
 }
 
 /// Whether its copies are known, and no signature is checked against them.
@@ -120,7 +176,7 @@ fn add_body(unit: &Unit, names: &Names, members: &[ItemRef], edges: &mut Edges) 
         let item = holder.item(member.item());
         let flags = match item.command.kind {
             // The functor's header says what its arguments have to match.
-            Kind::Module | Kind::End => Edge::STATEMENT,
+            Kind::Module | Kind::End => Edge::STATEMENT | Edge::COPY,
             Kind::ModuleExpression => WHOLE,
             _ if holder.has_terms(member.item()) => Edge::COPY,
             Kind::Variable | Kind::Let if item.section.is_some() => Edge::COPY,
@@ -129,7 +185,7 @@ fn add_body(unit: &Unit, names: &Names, members: &[ItemRef], edges: &mut Edges) 
             _ => WHOLE,
         };
         add(edges, [*member], flags);
-        if flags != Edge::STATEMENT {
+        if flags != Edge::STATEMENT | Edge::COPY {
             let used = holder.nodes[member.item()].edges.iter().filter(|edge| edge.has(Edge::MEANING));
             body.uses.extend(used.map(|edge| edge.to).filter(|to| Some(to) < members.first()));
         }

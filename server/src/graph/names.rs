@@ -143,6 +143,14 @@ impl<'a> Names<'a> {
         found.into_iter().map(|(file, items, _)| items.map(|item| ItemRef::new(file, item)).collect()).collect()
     }
 
+    pub fn module_expressions<'b>(&'b self, own: &'b Unit) -> impl Iterator<Item = ItemRef> {
+        self.ancestors.iter().map(Arc::as_ref).chain([own]).flat_map(|unit| {
+            let all =
+                unit.exports.imports.iter().filter(|&&item| unit.item(item).command.kind == Kind::ModuleExpression);
+            all.map(|&item| ItemRef::new(unit.file, item))
+        })
+    }
+
     pub fn referenced(&mut self, own: &Unit, at: usize, reference: &Reference) -> Vec<ItemRef> {
         if reference.library == Reference::VARIABLE {
             let mut found = self.namesakes(own, at, &reference.name);

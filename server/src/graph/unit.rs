@@ -42,7 +42,7 @@ pub struct Node {
     /// Its facts come from a build in which it had this same `check`.
     pub is_current: bool,
     pub(super) facts: Option<usize>,
-    /// To earlier items only.
+    /// To earlier items only, in order.
     pub(super) edges: Vec<Edge>,
     /// What Coq needs only in order to read it: the notations whose symbols it contains, and the
     /// modules that it names. Each says whether its statement needs it.
@@ -107,6 +107,10 @@ pub(super) fn add(edges: &mut Edges, targets: impl IntoIterator<Item = ItemRef>,
 }
 
 impl Node {
+    pub(super) fn edge_to(&self, item: ItemRef) -> Option<Edge> {
+        self.edges.binary_search_by_key(&item, |edge| edge.to).ok().map(|at| self.edges[at])
+    }
+
     /// Whether this module can do without the edge's target, and is indifferent to its meaning.
     pub(super) fn only_copies(&self, edge: &Edge) -> bool {
         edge.flags == Edge::COPY && self.is_current
@@ -135,6 +139,11 @@ impl Unit {
     /// Its logical name, or nothing if no build has told it.
     pub fn library(&self) -> &str {
         &self.facts.library
+    }
+
+    /// Whether it has a module with this name, at any depth.
+    pub fn has_module(&self, name: &str) -> bool {
+        self.exports.modules.contains_key(name)
     }
 
     /// From the last build that had an item with this text.

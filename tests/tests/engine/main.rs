@@ -3,6 +3,7 @@
 mod faults;
 mod incremental;
 mod language;
+mod modules;
 mod operators;
 mod random;
 mod shortcuts;

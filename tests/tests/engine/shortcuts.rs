@@ -176,3 +176,34 @@ fn a_changed_instance_reaches_an_evaluation_through_other_instances_and_aliases(
         check(&[("A.v", &text)], &["i BTF Killed holds"], &[]);
     }
 }
+
+/// `B.v` and `C.v` have an instance each. Only the one in `C.v` passes on its argument.
+fn check_rivals(locality: &str, more: &[(&str, &str)], taken: &[&str]) {
+    let constant = format!("Require Import Case.Class. #[{locality}] Instance : Pick := fun _ => Nat.even 2.");
+    let rivals = [
+        ("A.v", "Definition on := true."),
+        ("Class.v", "Class Pick := pick : bool -> bool."),
+        ("B.v", &constant),
+        ("C.v", "Require Import Case.Class Case.A. #[global] Instance : Pick := fun b => b."),
+    ];
+    check(&[&rivals, more].concat(), &["on BTF Killed holds"], taken);
+}
+
+#[test]
+fn joining_gives_no_goal_another_instance() {
+    let holds = "Lemma holds : pick on = true. Proof. reflexivity. Qed.";
+    let loaded_first = format!("Require Import Case.Class Case.A. Require Case.B Case.C. {holds}");
+    check_rivals("global", &[("D.v", &loaded_first)], &[]);
+    let imported_first = format!("Require Import Case.Class Case.A Case.B. Require Case.C. {holds}");
+    check_rivals("export", &[("D.v", &imported_first)], &[]);
+}
+
+#[test]
+fn a_file_is_not_joined_under_a_modules_name() {
+    let files = [
+        ("A.v", "Module B. Definition on := Nat.even 2. End B."),
+        ("B.v", "Definition on := true."),
+        ("C.v", "Require Import Case.A. Require Case.B. Lemma holds : B.on = true. Proof. reflexivity. Qed."),
+    ];
+    check(&files, &["on BTF Killed holds"], &[]);
+}

@@ -3,7 +3,7 @@
 use crate::{cross_checked, project, run, summary};
 
 #[track_caller]
-fn check(files: &[(&str, &str)], expected: &[&str]) {
+pub fn check(files: &[(&str, &str)], expected: &[&str]) {
     assert_eq!(summary(&cross_checked(&project(files), "rdeps")), expected);
 }
 
@@ -140,7 +140,7 @@ fn a_project_that_does_not_build_gets_coqs_error_with_its_place() {
 
 /// Each text has exactly one mutant, which only a use without a name kills.
 #[track_caller]
-fn check_all_killed(texts: &[&str]) {
+pub fn check_all_killed(texts: &[&str]) {
     let names: Vec<String> = (0..texts.len()).map(|number| format!("F{number}.v")).collect();
     let files: Vec<(&str, &str)> = names.iter().map(String::as_str).zip(texts.iter().copied()).collect();
     let found = cross_checked(&project(&files), "rdeps");
@@ -173,43 +173,6 @@ fn a_let_counts_where_it_is_not_named() {
         "Section S. Let b := true. Definition c : bool. Proof. assumption. Defined. End S.
          Lemma l : c = true. Proof. reflexivity. Qed.",
     ]);
-}
-
-#[test]
-fn a_functor_checks_its_argument() {
-    let functor = "Module F (X : T). Lemma t : True. Proof. exact I. Qed. End F.";
-    check_all_killed(&[
-        &format!(
-            "Module Type T. Definition d := true. End T. {functor} Module M. Definition d := Nat.even 2. End M. Module N := F M."
-        ),
-        &format!(
-            "Module Type T. Definition d := Nat.even 2. End T. {functor} Module M. Definition d := true. Include F. End M."
-        ),
-    ]);
-}
-
-#[test]
-fn a_functors_member_is_followed_through_its_copies() {
-    let start = "Module Type S. Parameter on : bool. End S. Module A. Definition on := Nat.even 2. End A.
-                 Module F (X : S). Definition own := true. Definition on := andb X.on own. End F. Module B := F A.";
-    let up = "Module G (X : S). Definition up := X.on. End G.";
-    let holds = |term: &str| format!("Lemma holds : {term} = Nat.even 2. Proof. reflexivity. Qed.");
-    check_all_killed(&[
-        &format!("{start} Import B. {}", holds("own")),
-        &format!("{start} {up} Module C := G B. {}", holds("C.up")),
-        &format!("{start} {up} Module C. Include B. Include G. End C. {}", holds("C.up")),
-        &format!("{start} Module G (X : S). Module In := F X. End G. Module C := G A. {}", holds("C.In.on")),
-        &format!("{start} Module Type T. Definition own := Nat.even 2. End T. Module C <: T := F A."),
-        &format!("{start} Module Type T. Definition own := Nat.even 2. End T. Module C <: T. Include B. End C."),
-    ]);
-}
-
-#[test]
-fn a_lemma_about_one_member_of_a_functor_does_not_specify_another() {
-    let text = "Module Type S. End S. Module A. End A.
-                Module F (X : S). Definition used := true. Definition idle := true. End F. Module B := F A.
-                Lemma holds : B.used = B.used. Proof. reflexivity. Qed.";
-    check(&[("A.v", text)], &["F.used BTF Survived", "F.idle BTF NoCoverage"]);
 }
 
 #[test]
