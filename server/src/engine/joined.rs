@@ -75,9 +75,8 @@ fn as_module<'a>(round: &'a Round, slice: &Slice, file: usize, mutant: Option<(I
     };
     let mut parts = Vec::new();
     // What a module requires is loaded again at its end, unless it was there before.
-    // Loading before an import that came first would change the order of hints.
-    let plain = (0..document.items.len()).map_while(requirement).take_while(|it| it.mode.is_empty()).count();
-    for (item, leading) in (0..document.items.len().min(plain + 1)).map_while(|item| Some((item, requirement(item)?))) {
+    let header = document.items.iter().take_while(|it| it.command.is_require() || it.command.keyword == "Import");
+    for (item, leading) in (0..header.count()).filter_map(|item| Some((item, requirement(item)?))) {
         parts.extend(load(&leading).map(|text| part(item, vec![sentence(text)])));
     }
     parts.push(part(0, vec![sentence(format!("Module {name}."))]));

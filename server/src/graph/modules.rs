@@ -62,14 +62,17 @@ pub(super) fn add_modules(unit: &Unit, index: usize, names: &Names, edges: &mut 
 
 /// The applications of the functors around `item`. Named from outside, it is one of their copies.
 pub(super) fn holders(own: &Unit, names: &Names, item: ItemRef) -> Vec<ItemRef> {
-    let unit = names.unit(own, item.file());
-    let is_functor = |header: &usize| arguments(unit, *header).iter().any(|word| word.is("("));
-    let functors = headers(unit, item.item()).filter(is_functor).map(|header| ItemRef::new(unit.file, header));
     let applications = |functor: ItemRef| {
         let all = names.module_expressions(own);
         all.filter(move |it| names.unit(own, it.file()).nodes[it.item()].edge_to(functor).is_some())
     };
-    functors.flat_map(applications).collect()
+    functors(names.unit(own, item.file()), item.item()).flat_map(applications).collect()
+}
+
+/// The headers of the functors around an item.
+pub(super) fn functors(unit: &Unit, item: usize) -> impl Iterator<Item = ItemRef> {
+    let is_functor = |header: &usize| arguments(unit, *header).iter().any(|word| word.is("("));
+    headers(unit, item).filter(is_functor).map(|header| ItemRef::new(unit.file, header))
 }
 
 /// Adds the originals of what the modules among `found` hold under this name.

@@ -3,9 +3,19 @@
 
 use std::collections::BTreeSet;
 
+use bstr::ByteSlice;
+
 use super::cue::Cue;
+use super::modules::functors;
 use super::unit::Edge;
 use super::{FileOrder, ItemRef, Slice, Treatment, Unit};
+
+struct Instance<'a> {
+    file: usize,
+    /// Loading its file is enough, with no import.
+    is_global: bool,
+    cue: &'a Cue,
+}
 
 impl Slice {
     /// Whether, with its files joined, another instance could take the place of one that it uses.
@@ -13,23 +23,27 @@ impl Slice {
         let is_read = |file: usize, item: usize| {
             self.files.get(&file).is_none_or(|kept| kept.get(item).is_some_and(|it| *it != Treatment::Omit))
         };
-        let instances = |file: usize| {
-            let holder = unit(file);
-            let read = (0..holder.nodes.len()).filter(move |&item| is_read(file, item));
-            read.flat_map(move |item| instance_cues(holder, item)).map(move |cue| (file, cue))
-        };
         let sees = |file: usize, other: usize| file == other || order.ancestors[file].binary_search(&other).is_ok();
         self.files.keys().any(|&file| {
-            let used = self.used_by(unit(file));
-            let loaded = order.with_ancestors(self.files.range(..=file).map(|(&file, _)| file));
-            loaded.into_iter().flat_map(instances).any(|(home, rival)| {
-                let is_stranger = !sees(file, home);
-                let can_come_later = |it: &&ItemRef| is_stranger || !(sees(it.file(), home) || sees(home, it.file()));
-                let mut cues =
-                    used.iter().filter(can_come_later).flat_map(|it| instance_cues(unit(it.file()), it.item()));
+            let used = self.used_by(unit(file)).into_iter().flat_map(|it| instances(unit(it.file()), it.item()));
+            let used: Vec<Instance> = used.collect();
+            let is_rival = |rival: Instance| {
+                let is_stranger = !sees(file, rival.file);
+                let can_swap = |it: &&Instance| match (it.is_global, rival.is_global) {
+                    _ if is_stranger => rival.is_global,
+                    (true, true) => !sees(it.file, rival.file) && !sees(rival.file, it.file),
+                    // Imports keep their order.
+                    (false, false) => false,
+                    _ => it.file != rival.file,
+                };
                 // One that is only about installed constants can be the rival of an installed one.
-                (is_stranger && rival.in_goals.is_empty()) || cues.any(|cue| cue.overlaps(rival))
-            })
+                (is_stranger && rival.is_global && rival.cue.in_goals.is_empty())
+                    || used.iter().filter(can_swap).any(|it| it.cue.overlaps(rival.cue))
+            };
+            let loaded = order.with_ancestors(self.files.range(..=file).map(|(&file, _)| file));
+            let items = loaded.into_iter().flat_map(|file| (0..unit(file).nodes.len()).map(move |item| (file, item)));
+            let read = items.filter(|&(file, item)| is_read(file, item));
+            read.flat_map(|(file, item)| instances(unit(file), item)).any(is_rival)
         })
     }
 
@@ -45,8 +59,14 @@ impl Slice {
     }
 }
 
-fn instance_cues(unit: &Unit, item: usize) -> impl Iterator<Item = &Cue> {
-    let is_instance = matches!(unit.item(item).command.keyword.as_str(), "Instance" | "Existing");
+/// Those that the item declares for later files.
+fn instances(unit: &Unit, item: usize) -> Vec<Instance<'_>> {
+    let command = &unit.item(item).command;
+    if !matches!(command.keyword.as_str(), "Instance" | "Existing") || functors(unit, item).next().is_some() {
+        return Vec::new();
+    }
+    let is_global = !unit.document.statement(item).text[..command.keyword_end].contains_str("export");
     // The others are local, or stand for the constant that `Existing` names.
-    unit.nodes[item].cues.iter().filter(move |cue| is_instance && cue.present.is_empty())
+    let cues = unit.nodes[item].cues.iter().filter(|cue| cue.present.is_empty());
+    cues.map(|cue| Instance { file: unit.file, is_global, cue }).collect()
 }

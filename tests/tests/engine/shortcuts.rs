@@ -196,6 +196,11 @@ fn joining_gives_no_goal_another_instance() {
     check_rivals("global", &[("D.v", &loaded_first)], &[]);
     let imported_first = format!("Require Import Case.Class Case.A Case.B. Require Case.C. {holds}");
     check_rivals("export", &[("D.v", &imported_first)], &[]);
+    let sibling = "Require Import Case.Class Case.A Case.C. Definition picked := pick on.";
+    let both = "Require Import Case.E Case.D. Lemma holds : picked = true. Proof. reflexivity. Qed.";
+    let stranger =
+        "Require Case.A. Require Import Case.C Case.Class. #[global] Instance : Pick := fun _ => Nat.even 2.";
+    check_rivals("local", &[("D.v", stranger), ("E.v", sibling), ("F.v", both)], &[]);
 }
 
 #[test]
