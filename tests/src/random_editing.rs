@@ -65,8 +65,8 @@ const MISTAKES: [(usize, usize, &str); 8] = [
     (1, 4, "(* A comment that never ends."),
     (2, 2, "Definition flag := both true true true."),
 ];
-/// A file's usual name, and the one that it is renamed to. The last file cannot do without the middle one.
-const NAMES: [[&str; 2]; 3] = [["Base.v"; 2], ["Middle.v", "Moved.v"], ["Top.v", "Last.v"]];
+/// The last file cannot do without the middle one, which soon gets its name back.
+const NAMES: [&str; 3] = ["Base.v", "Middle.v", "Top.v"];
 const MALFORMED: [&[u8]; 4] = [b"{\"jsonrpc\": ", b"", b"\xff\xfe", b"[1, 2]"];
 const SETTINGS: [&str; 3] = ["", "operators = \"BFT,BTF\"", "warnings_per_definition = 1"];
 pub const EVENTS: [&str; 7] =
@@ -87,7 +87,7 @@ impl RandomEditor {
         let project = Sandbox::with_files(&[]);
         let client =
             LspClient::start_with(&project, json!({ "capabilities": { "window": { "workDoneProgress": true } } }));
-        let names = NAMES.map(|[usual, _]| Some(usual));
+        let names = NAMES.map(Some);
         let slots = FILES.map(|file| file.iter().map(|variants| variants[0]).collect());
         let tally = EVENTS.map(|event| (event, 0)).into();
         let mut editor = Self { client, project, tally, random: Rng::with_seed(seed), names, slots };
@@ -100,10 +100,11 @@ impl RandomEditor {
     pub fn step(&mut self) {
         let file = self.random.usize(..FILES.len());
         match (self.random.u32(..20), self.names[file]) {
-            (_, None) => self.move_to(file, Some(NAMES[file][0])),
+            (_, None) => self.move_to(file, Some(NAMES[file])),
             (0, Some(_)) if file > 0 && self.random.bool() => self.move_to(file, None),
-            (0, Some(name)) if file > 0 => self.move_to(file, NAMES[file].into_iter().find(|other| *other != name)),
-            (_, Some(name)) if name != NAMES[file][0] && file == 1 => self.move_to(file, Some(NAMES[file][0])),
+            // Each name is new, so that whatever the server keeps for old ones adds up.
+            (0, Some(_)) if file > 0 => self.move_to(file, Some(format!("Moved{}.v", self.tally["renames"]).leak())),
+            (_, Some(name)) if name != NAMES[file] && file == 1 => self.move_to(file, Some(NAMES[file])),
             (1, _) => self.project.write("rocq-mutants.toml", SETTINGS[self.random.usize(..SETTINGS.len())]),
             (2, _) => self.cancel(),
             (3, _) => self.talk_nonsense(),
@@ -191,7 +192,7 @@ impl RandomEditor {
     fn cancel(&mut self) {
         self.count("cancellations");
         self.client.heard.clear();
-        self.edit(0, NAMES[0][0]);
+        self.edit(0, NAMES[0]);
         self.client.listen_for(Duration::from_millis(self.random.u64(..700)));
         match self.client.heard_of("window/workDoneProgress/create").pop().cloned() {
             Some(params) => self.client.notify("window/workDoneProgress/cancel", params),
