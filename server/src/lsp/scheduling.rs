@@ -5,7 +5,7 @@ use std::path::Path;
 use super::progress::Progress;
 use super::session::{Kept, Run, Session};
 use super::state::State;
-use super::worker::{Job, Worker};
+use super::worker::{Assignment, Worker};
 use crate::process::Cancel;
 
 impl State {
@@ -47,7 +47,15 @@ impl State {
             session.run = Some(Run { number, cancel: cancel.clone(), progress });
             let whole_project = matches!(session.kept, Kept::Project);
             let (check_again, questioned) = (session.check_again.clone(), session.questioned.clone());
-            session.worker.submit(Job { number, cancel, overrides, files, whole_project, check_again, questioned });
+            session.worker.submit(Assignment {
+                number,
+                cancel,
+                overrides,
+                files,
+                whole_project,
+                check_again,
+                questioned,
+            });
         }
         self.announce_status();
     }

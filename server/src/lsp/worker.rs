@@ -23,11 +23,12 @@ const STACK_SIZE: usize = 8 << 20;
 
 /// The thread ends when this is dropped.
 pub struct Worker {
-    jobs: Sender<Job>,
+    assignments: Sender<Assignment>,
     thread: JoinHandle<()>,
 }
 
-pub struct Job {
+/// What the thread needs for one run.
+pub struct Assignment {
     pub number: u64,
     pub cancel: Cancel,
     pub overrides: Value,
@@ -58,41 +59,41 @@ struct Workshop {
 }
 
 impl Worker {
-    /// `report` gets a job's number with each piece of news about it.
+    /// `report` gets an assignment's number with each piece of news about it.
     pub fn start(
         root: &Path,
         configuration: &Configuration,
         report: impl Fn(u64, Report) + Send + Sync + 'static,
         on_disk_change: impl Fn() + Send + 'static,
     ) -> Self {
-        let (jobs, queue) = channel();
+        let (assignments, queue) = channel();
         let (root, coqbin, release_after) =
             (root.to_owned(), configuration.coqbin.clone(), configuration.release_after);
         let thread = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(move || {
             let watch = Watch::start(&root, on_disk_change);
             Workshop { root, coqbin, watch, engine: None }.serve(&queue, release_after, report);
         });
-        Self { jobs, thread: thread.expect("a thread starts") }
+        Self { assignments, thread: thread.expect("a thread starts") }
     }
 
-    pub fn submit(&self, job: Job) {
-        self.jobs.send(job).expect("the thread outlives its queue");
+    pub fn submit(&self, assignment: Assignment) {
+        self.assignments.send(assignment).expect("the thread outlives its queue");
     }
 
     pub fn join(self) {
-        drop(self.jobs);
+        drop(self.assignments);
         let _ = self.thread.join();
     }
 }
 
 impl Workshop {
-    fn serve(mut self, queue: &Receiver<Job>, release_after: Duration, report: impl Fn(u64, Report) + Sync) {
-        while let Some(job) = queue.recv_timeout(release_after).ok().or_else(|| self.rest(queue)) {
-            if job.cancel.is_cancelled() {
+    fn serve(mut self, queue: &Receiver<Assignment>, release_after: Duration, report: impl Fn(u64, Report) + Sync) {
+        while let Some(assignment) = queue.recv_timeout(release_after).ok().or_else(|| self.rest(queue)) {
+            if assignment.cancel.is_cancelled() {
                 continue;
             }
-            let report = |news| report(job.number, news);
-            let result = catch_unwind(AssertUnwindSafe(|| self.perform(&job, &report))).unwrap_or_else(|_| {
+            let report = |news| report(assignment.number, news);
+            let result = catch_unwind(AssertUnwindSafe(|| self.perform(&assignment, &report))).unwrap_or_else(|_| {
                 self.engine = None;
                 Err(Error::Internal("the analysis crashed; the server's log has the cause".into()))
             });
@@ -100,14 +101,14 @@ impl Workshop {
         }
     }
 
-    fn rest(&mut self, queue: &Receiver<Job>) -> Option<Job> {
+    fn rest(&mut self, queue: &Receiver<Assignment>) -> Option<Assignment> {
         if let Some((_, engine)) = &mut self.engine {
             engine.release_processes();
         }
         queue.recv().ok()
     }
 
-    fn perform(&mut self, job: &Job, report: &(impl Fn(Report) + Sync)) -> Result<Analysis> {
+    fn perform(&mut self, assignment: &Assignment, report: &(impl Fn(Report) + Sync)) -> Result<Analysis> {
         self.watch.mark_seen();
         let (toolchain, engine) = match &mut self.engine {
             Some(found) => found,
@@ -123,21 +124,21 @@ impl Workshop {
         if toolchain.library.canonicalize().is_ok_and(|library| self.root.starts_with(library)) {
             return Ok(Analysis::default());
         }
-        let settings = Settings::load(&self.root, &job.overrides)?;
-        let Some(project) = load_project(&self.root, job, toolchain)? else { return Ok(Analysis::default()) };
+        let settings = Settings::load(&self.root, &assignment.overrides)?;
+        let Some(project) = load_project(&self.root, assignment, toolchain)? else { return Ok(Analysis::default()) };
         self.watch.cover(&project);
 
         let is_stranger =
             |path: &&PathBuf| self.root.join(path).exists() && project.listed_files().all(|file| file.path != **path);
         report(Report::Started {
             settings: Box::new(settings.clone()),
-            stranger: job.files.first().filter(is_stranger).cloned(),
+            stranger: assignment.files.first().filter(is_stranger).cloned(),
         });
-        let files = files_to_mutate(job, &project, &settings);
-        let (check_again, kills) = (job.check_again.clone(), Questioned::Of(job.questioned.clone()));
+        let files = files_to_mutate(assignment, &project, &settings);
+        let (check_again, kills) = (assignment.check_again.clone(), Questioned::Of(assignment.questioned.clone()));
         let request = Request { settings, files, check_again, kills, ..Request::default() };
-        let analysis = engine.analyse(&project, &request, &job.cancel, &|event| report(Report::Event(event)))?;
-        conjectures::test(engine, &project, &request, &analysis, &job.cancel, &|news| {
+        let analysis = engine.analyse(&project, &request, &assignment.cancel, &|event| report(Report::Event(event)))?;
+        conjectures::test(engine, &project, &request, &analysis, &assignment.cancel, &|news| {
             report(Report::Conjectures(news))
         })?;
         Ok(analysis)
@@ -145,11 +146,11 @@ impl Workshop {
 }
 
 /// Without a project file, the project is the files that were asked for and their users, not all of their folder.
-fn load_project(root: &Path, job: &Job, toolchain: &Toolchain) -> Result<Option<Project>> {
-    if job.whole_project || Project::is_described(root) {
+fn load_project(root: &Path, assignment: &Assignment, toolchain: &Toolchain) -> Result<Option<Project>> {
+    if assignment.whole_project || Project::is_described(root) {
         return Project::load(root, toolchain).map(Some);
     }
-    let mut files = job.files.iter().filter(|path| root.join(path).is_file());
+    let mut files = assignment.files.iter().filter(|path| root.join(path).is_file());
     let Some(first) = files.next() else { return Ok(None) };
     let mut project = Project::load(&root.join(first), toolchain)?;
     for path in files {
@@ -163,10 +164,10 @@ fn load_project(root: &Path, job: &Job, toolchain: &Toolchain) -> Result<Option<
     Ok(Some(project))
 }
 
-fn files_to_mutate(job: &Job, project: &Project, settings: &Settings) -> Vec<PathBuf> {
+fn files_to_mutate(assignment: &Assignment, project: &Project, settings: &Settings) -> Vec<PathBuf> {
     let listed = project.listed_files().map(|file| &file.path);
     let listed: Vec<&PathBuf> = listed.filter(|path| settings.includes_file(path)).collect();
     let mut remaining: HashSet<&PathBuf> = listed.iter().copied().collect();
-    let wanted = job.files.iter().chain(listed.into_iter().filter(|_| job.whole_project));
+    let wanted = assignment.files.iter().chain(listed.into_iter().filter(|_| assignment.whole_project));
     wanted.filter(|path| remaining.remove(path)).cloned().collect()
 }
