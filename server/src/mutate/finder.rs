@@ -8,9 +8,10 @@ use super::edit::spelling;
 use super::place::Place;
 use super::printed::Meanings;
 use super::probe::{Prober, Wrap};
-use super::role::{Role, role, short};
+use super::resolver::Resolver;
+use super::role::role;
 use super::rules::{self, Meaning};
-use super::site::{Scope, Site, name_at, sites};
+use super::site::{Site, name_at, sites};
 use super::{Edit, Operator, further};
 use crate::error::Result;
 use crate::process::Cancel;
@@ -19,8 +20,6 @@ use crate::syntax::{Body, Document, Form, Grammar, Tree, parse_definition};
 
 /// The most mutants that one definition can have.
 const MOST_MUTANTS: usize = 5000;
-/// Literals of these types are written around an integer.
-const NUMBER_WRAPPERS: [&str; 2] = ["Rdefinitions.IZR", "QArith_base.Qmake"];
 
 /// Serves the definitions between two changes of notations or imports.
 #[derive(Debug)]
@@ -28,14 +27,6 @@ pub struct Finder {
     grammar: Grammar,
     /// Names that no operator cares about. A later definition can only shadow one with another such.
     plain_names: FxHashSet<String>,
-}
-
-/// Resolves names in the state before the definition.
-pub(super) struct Resolver<'a> {
-    pub prober: Prober<'a>,
-    located: FxHashMap<String, Located>,
-    /// The open sections, innermost first. Coq puts them in full names until they end.
-    pub sections: Vec<&'a str>,
 }
 
 impl Finder {
@@ -66,7 +57,7 @@ impl Finder {
             .sections(item)
             .filter_map(|it| Some(document.items[it].command.names.first()?.text.as_str()))
             .collect();
-        let mut resolver = Resolver { prober, sections, located: FxHashMap::default() };
+        let mut resolver = Resolver::new(prober, sections);
         let found = match self.search(&mut resolver, text, &body)?.map(|edits| distinct(edits, text)) {
             Ok(edits) if with_further => further::extend(edits, &mut resolver, &body, &self.grammar)?,
             found => found,
@@ -171,67 +162,6 @@ impl Finder {
         };
         self.plain_names.extend((!matters).then(|| name.to_owned()));
         Ok(matters)
-    }
-}
-
-impl Resolver<'_> {
-    /// Whether a name in a pattern binds a variable.
-    pub fn is_variable(&mut self, name: &str) -> Result<bool> {
-        Ok(!matches!(self.locate(name)?, Located::Constructor(_) | Located::Abbreviation))
-    }
-
-    /// The shortest way to write the constant `wanted`, given as in [`role`], in this scope.
-    pub fn spell(&mut self, wanted: &str, scope: &Scope) -> Result<Option<String>> {
-        for name in [wanted.rsplit('.').next().unwrap_or(wanted), wanted] {
-            if self.full_name(name, scope)?.is_some_and(|full| short(&full) == Some(wanted)) {
-                return Ok(Some(name.to_owned()));
-            }
-        }
-        Ok(None)
-    }
-
-    pub fn is_abbreviation(&mut self, name: &str) -> Result<bool> {
-        Ok(self.locate(name)? == Located::Abbreviation)
-    }
-
-    fn role(&mut self, site: &Site, meanings: &Meanings) -> Result<Option<Role>> {
-        let Some(meaning) = meanings.get(&site.node).filter(|it| it.head.starts_with(char::is_alphabetic)) else {
-            return Ok(None);
-        };
-        let mut full = self.full_name(&meaning.head, &site.scope)?;
-        let is_literal = matches!(self.prober.tree[site.node].form, Form::Number);
-        let wraps = full.as_deref().and_then(short).is_some_and(|name| NUMBER_WRAPPERS.contains(&name));
-        if let (true, Some(inner)) = (is_literal && wraps, &meaning.inner) {
-            full = self.full_name(inner, &site.scope)?;
-        }
-        Ok(full.as_deref().and_then(role))
-    }
-
-    fn full_name(&mut self, name: &str, scope: &Scope) -> Result<Option<String>> {
-        Ok(match self.locate(name)? {
-            Located::Constant(full) if !scope.binds(name, false) => Some(full),
-            Located::Constructor(full) if !scope.binds(name, true) => Some(full),
-            _ => None,
-        })
-    }
-
-    pub fn locate(&mut self, name: &str) -> Result<Located> {
-        if !self.located.contains_key(name) {
-            let mut located = self.prober.repl.locate(name, self.prober.cancel)?;
-            if let Located::Constant(full) | Located::Constructor(full) = &mut located
-                && let Some((path, label)) = full.rsplit_once('.')
-            {
-                let strip = |path: &'_ str, section: &&str| {
-                    path.strip_suffix(&format!(".{section}")).unwrap_or(path).to_owned()
-                };
-                *full = format!(
-                    "{}.{label}",
-                    self.sections.iter().fold(path.to_owned(), |path, section| strip(&path, section))
-                );
-            }
-            self.located.insert(name.to_owned(), located);
-        }
-        Ok(self.located[name].clone())
     }
 }
 

@@ -8,6 +8,7 @@ mod operator;
 mod place;
 mod printed;
 mod probe;
+mod resolver;
 mod role;
 mod rules;
 mod site;

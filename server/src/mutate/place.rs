@@ -1,7 +1,7 @@
 //! Writes edits at one subterm, with the parentheses that precedence needs.
 
 use super::edit::Piece;
-use super::finder::Resolver;
+use super::resolver::Resolver;
 use super::site::{Site, name_at};
 use super::{Edit, Operator};
 use crate::error::Result;

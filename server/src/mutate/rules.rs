@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::edit::Piece;
-use super::finder::Resolver;
 use super::place::{Place, fit, splice, text};
+use super::resolver::Resolver;
 use super::role::Role;
 use super::site::name_at;
 use super::{Edit, Operator};

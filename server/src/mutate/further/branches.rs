@@ -3,7 +3,7 @@
 use super::Choice;
 use super::subterm::Subterm;
 use crate::error::Result;
-use crate::mutate::finder::Resolver;
+use crate::mutate::resolver::Resolver;
 use crate::mutate::{Edit, Operator};
 use crate::syntax::{Branch, Form, level, words};
 

@@ -9,7 +9,7 @@ use super::survey::Survey;
 use super::{Choice, sorts};
 use crate::error::Result;
 use crate::mutate::Operator;
-use crate::mutate::finder::Resolver;
+use crate::mutate::resolver::Resolver;
 use crate::prover::Located;
 use crate::syntax::{Form, NodeId};
 

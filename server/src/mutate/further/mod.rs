@@ -12,8 +12,8 @@ mod survey;
 mod whole_body;
 
 use super::Edit;
-use super::finder::Resolver;
 use super::probe::Prober;
+use super::resolver::Resolver;
 use super::site::sites;
 use crate::error::Result;
 use crate::prover::{Failure, Reply};
@@ -61,16 +61,12 @@ pub(super) fn extend(
         choices.extend(branches::choices(&at, resolver)?);
     }
     choices.extend(calls::other_variables(&survey, resolver)?);
-    let mut last_resorts = Vec::new();
-    match &result {
-        Sort::Proposition if is_inductive => choices.extend(logic::dropped_constructors(survey.text, body)),
-        _ if is_inductive => {}
-        _ => {
-            let defaults;
-            (defaults, last_resorts) = whole_body::choices(&survey, &mut resolver.prober)?;
-            choices.extend(defaults);
-        }
-    }
+    let (for_the_whole, last_resorts) = match result {
+        _ if !is_inductive => whole_body::choices(&survey, &mut resolver.prober)?,
+        Sort::Proposition => (logic::dropped_constructors(survey.text, body), Vec::new()),
+        _ => Default::default(),
+    };
+    choices.extend(for_the_whole);
 
     let further = judge.pick(choices, &edits, &mut resolver.prober)?;
     if further.is_empty() && !last_resorts.is_empty() && !is_any_valid(&edits, &mut resolver.prober)? {
