@@ -24,15 +24,6 @@ impl Cue {
         self.present.iter().chain(&self.in_goals)
     }
 
-    /// For two instances: whether one goal can meet both.
-    pub fn overlaps(&self, other: &Self) -> bool {
-        let is_within = |less: &Self, more: &Self| {
-            less.in_goals.iter().all(|group| more.in_goals.contains(group))
-                && less.foreign.iter().all(|constant| more.foreign.contains(constant))
-        };
-        is_within(self, other) || is_within(other, self)
-    }
-
     fn any_of(items: Vec<ItemRef>) -> Vec<Self> {
         vec![Self { present: vec![items], ..Self::default() }]
     }

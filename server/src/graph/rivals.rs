@@ -4,17 +4,22 @@
 use std::collections::BTreeSet;
 
 use bstr::ByteSlice;
+use rustc_hash::FxHashSet;
 
-use super::cue::Cue;
 use super::modules::functors;
+use super::outline::{Foreign, Outline};
 use super::unit::Edge;
 use super::{FileOrder, ItemRef, Slice, Treatment, Unit};
+use crate::prover::Reference;
+
+type Constants<'a> = FxHashSet<Result<&'a Reference, Foreign>>;
 
 struct Instance<'a> {
     file: usize,
     /// Loading its file is enough, with no import.
     is_global: bool,
-    cue: &'a Cue,
+    /// Its class, and the heads of that one's arguments.
+    heads: Constants<'a>,
 }
 
 impl Slice {
@@ -27,18 +32,19 @@ impl Slice {
         self.files.keys().any(|&file| {
             let used = self.used_by(unit(file)).into_iter().flat_map(|it| instances(unit(it.file()), it.item()));
             let used: Vec<Instance> = used.collect();
+            let mentioned = constants(unit(file));
             let is_rival = |rival: Instance| {
-                let is_stranger = !sees(file, rival.file);
-                let can_swap = |it: &&Instance| match (it.is_global, rival.is_global) {
-                    _ if is_stranger => rival.is_global,
+                let can_swap = |it: &Instance| match (it.is_global, rival.is_global) {
+                    // A more general instance nearly always has the lower priority, and order only breaks ties.
+                    _ if !sees(file, rival.file) => rival.is_global && it.heads.is_subset(&rival.heads),
+                    _ if it.heads != rival.heads => false,
                     (true, true) => !sees(it.file, rival.file) && !sees(rival.file, it.file),
                     // Imports keep their order.
                     (false, false) => false,
                     _ => it.file != rival.file,
                 };
-                // One that is only about installed constants can be the rival of an installed one.
-                (is_stranger && rival.is_global && rival.cue.in_goals.is_empty())
-                    || used.iter().filter(can_swap).any(|it| it.cue.overlaps(rival.cue))
+                let can_fit = |it: &Instance| rival.heads.difference(&it.heads).all(|head| mentioned.contains(head));
+                used.iter().any(|it| can_swap(it) && can_fit(it))
             };
             let loaded = order.with_ancestors(self.files.range(..=file).map(|(&file, _)| file));
             let items = loaded.into_iter().flat_map(|file| (0..unit(file).nodes.len()).map(move |item| (file, item)));
@@ -59,14 +65,25 @@ impl Slice {
     }
 }
 
-/// Those that the item declares for later files.
+/// All that the file's terms refer to.
+fn constants(unit: &Unit) -> Constants<'_> {
+    let foreign = unit.facts.items.iter().flat_map(|item| item.visible.foreign.iter().chain(&item.hidden.foreign));
+    unit.facts.references.iter().map(Ok).chain(foreign.copied().map(Err)).collect()
+}
+
+/// Those of the project's classes that the item declares for later files.
 fn instances(unit: &Unit, item: usize) -> Vec<Instance<'_>> {
     let command = &unit.item(item).command;
-    if !matches!(command.keyword.as_str(), "Instance" | "Existing") || functors(unit, item).next().is_some() {
+    let is_local = || unit.nodes[item].cues.iter().any(|cue| !cue.present.is_empty());
+    if command.keyword != "Instance" || is_local() || functors(unit, item).next().is_some() {
         return Vec::new();
     }
     let is_global = !unit.document.statement(item).text[..command.keyword_end].contains_str("export");
-    // The others are local, or stand for the constant that `Existing` names.
-    let cues = unit.nodes[item].cues.iter().filter(|cue| cue.present.is_empty());
-    cues.map(|cue| Instance { file: unit.file, is_global, cue }).collect()
+    let instance = |outline: &Outline| {
+        let own = [outline.conclusion?].into_iter().chain(outline.subjects.iter().copied());
+        let own = own.map(|head| Ok(&unit.facts.references[head as usize]));
+        let heads = own.chain(outline.foreign_subjects.iter().copied().map(Err)).collect();
+        Some(Instance { file: unit.file, is_global, heads })
+    };
+    unit.facts(item).iter().flat_map(|facts| &facts.outlines).filter_map(instance).collect()
 }
