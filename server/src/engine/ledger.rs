@@ -133,11 +133,11 @@ impl Record {
     }
 
     pub fn has_passed(&self, round: &Round, item: ItemRef) -> bool {
-        self.passed.contains(&identity(round, item)) || self.passed_before.contains(&stamp(round, item))
+        self.passed.contains(&as_run(round, item)) || self.passed_before.contains(&stamp(round, item))
     }
 
     pub fn pass(&mut self, round: &Round, items: &[ItemRef]) {
-        self.passed.extend(items.iter().map(|&item| identity(round, item)));
+        self.passed.extend(items.iter().map(|&item| as_run(round, item)));
     }
 
     pub fn has_drifted(&self) -> bool {
@@ -202,6 +202,12 @@ pub(super) fn skips_script(round: &Round, item: ItemRef) -> bool {
 
 fn identity(round: &Round, item: ItemRef) -> (u32, Digest) {
     (item.file, round.unit(item.file()).nodes[item.item()].identity)
+}
+
+/// An item that an earlier round took for broken was skipped there, and has not passed.
+fn as_run(round: &Round, item: ItemRef) -> (u32, Digest) {
+    let (unit, index) = round.units(item);
+    (item.file, Digest::of((unit.nodes[index].identity, unit.health(index))))
 }
 
 fn find(round: &Round, file: usize, identity: Digest) -> Option<ItemRef> {

@@ -88,3 +88,14 @@ fn a_kill_does_not_count_if_the_same_save_makes_its_file_wait() {
     save_and_wait(&mut client, "Defs.v");
     assert_eq!(client.lens_titles("Defs.v"), ["1 of 1 mutant killed, 1 mutant not checked"]);
 }
+
+#[test]
+fn a_lemma_that_a_save_mends_through_its_definition_kills_again() {
+    for mistake in ["id false", "id true true"] {
+        let project = project(&DEFS.replace("id true", mistake), "");
+        let mut client = editing(&project, json!({}));
+        client.edit("Defs.v", mistake, "id true");
+        save_and_wait(&mut client, "Defs.v");
+        assert_eq!(client.lens_titles("Defs.v"), ["1 of 2 mutants killed"], "after {mistake}");
+    }
+}
