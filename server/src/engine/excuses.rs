@@ -10,6 +10,8 @@ use crate::syntax::{Kind, Word, WordKind, words};
 
 /// The first argument of each is its result when there is no other.
 const WITH_FALLBACK: [&str; 3] = ["default", "odflt", "hd"];
+/// How libraries end the name of a type that holds a lemma's cases.
+const VIEW_ENDINGS: [&str; 2] = ["_spec", "_reflect"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -20,9 +22,13 @@ pub enum Excuse {
     Lawful,
     /// The change is to the value that stands in for a missing one.
     Fallback,
+    /// The type holds the cases of a lemma's statement, which only gets weaker.
+    View,
+    /// No lemma depends on the definition, which steers inference with phantom types.
+    Phantom,
     /// No lemma depends on the definition, and it has no arguments.
     Constant,
-    /// No lemma depends on the definition, which only fixes some arguments of another.
+    /// No lemma depends on the definition, which is one name or only fixes some arguments of another.
     Shorthand,
     /// No lemma depends on the definition, and a tactic does.
     ForTactics,
@@ -56,15 +62,20 @@ impl Inquiry<'_> {
             Some(Difference::Witness(witness)) => command.names.iter().any(|name| name.text == witness.input),
             _ => false,
         };
+        let is_view = command.kind == Kind::Type
+            && command.names.first().is_some_and(|name| VIEW_ENDINGS.iter().any(|end| name.text.ends_with(end)));
+        let has_parameters = header.first().is_some_and(|word| !word.is(":"));
         Ok(if header.iter().any(|word| word.depth == 0 && word.text.starts_with(b"Inhab")) {
             Some(Excuse::Inhabitant)
         } else if command.keyword == "Instance" && self.has_laws()? {
             Some(Excuse::Lawful)
         } else if !is_unspecified {
-            None
+            is_view.then_some(Excuse::View)
+        } else if words(text).any(|word| ["phant", "phant_id", "phantom"].contains(&word.as_str())) {
+            Some(Excuse::Phantom)
         } else if mutants.iter().any(is_whole_input) {
             Some(Excuse::Constant)
-        } else if header.first().is_none_or(|word| word.is(":")) && command.kind != Kind::Type && is_one_call(body) {
+        } else if command.kind != Kind::Type && is_shorthand(body, has_parameters) {
             Some(Excuse::Shorthand)
         } else {
             self.serves_a_tactic().then_some(Excuse::ForTactics)
@@ -93,11 +104,12 @@ impl Inquiry<'_> {
     }
 }
 
-/// Whether the text after a `:=` holds nothing but names and numbers.
-fn is_one_call(body: &[u8]) -> bool {
+/// Whether the text after a `:=` is one name or, without parameters, holds nothing but names and numbers.
+fn is_shorthand(body: &[u8], has_parameters: bool) -> bool {
     let is_plain = |word: Word| match word.kind {
         WordKind::Name => !["match", "if", "let", "fun", "λ"].contains(&word.as_str()),
-        _ => word.is("@") || word.is(".") || word.text.iter().all(u8::is_ascii_digit),
+        _ => word.is("@") || word.text.iter().all(u8::is_ascii_digit),
     };
-    words(body).skip(1).all(is_plain)
+    let term = || words(body).skip(1).filter(|word| !word.is("."));
+    term().all(is_plain) && (!has_parameters || term().count() == 1)
 }

@@ -64,7 +64,9 @@ pub fn excuse(excuse: Excuse) -> String {
         Excuse::Lawful => "the mutant meets the laws of its class too",
         Excuse::Fallback => "this only stands in for a missing value",
         Excuse::Constant => "it is a constant, so a lemma could only repeat it",
-        Excuse::Shorthand => "it only fixes some arguments of another definition",
+        Excuse::Shorthand => "it is only shorthand",
+        Excuse::View => "this type states a lemma, and no proof needs that part of it",
+        Excuse::Phantom => "it only steers type inference",
         Excuse::ForTactics => "it serves a tactic, whose results Coq checks",
     };
     format!("this may be as you meant it: {reason}")

@@ -257,6 +257,12 @@ fn a_boolean_that_coerces_to_a_proposition_is_no_type() {
 }
 
 #[test]
+fn a_lock_is_not_replaced_with_what_it_holds() {
+    let text = "Require Import ssreflect. Definition a (n : nat) := locked (Nat.div2 n).";
+    check(text, &["FCA"], &["a FCA Nat.div2 n => n"]);
+}
+
+#[test]
 fn premises_are_dropped_however_they_are_written() {
     let text = "Inductive steps : nat -> Prop := step n (H : n > 2) : steps n -> steps (S n) | start : steps 3.
         Record small := { value : nat; bound : value < 9 }.";

@@ -21,3 +21,12 @@ Definition twice_reified (n : nat) := (reified n, reified n).
 Ltac reify n := constr:(twice_reified n).
 
 Definition forgotten (n : nat) := (n, 0).
+
+Variant size_spec (n : nat) : Type := Sized_by (k : nat) (H : 0 <= S k).
+Lemma sizeP n : size_spec n.
+Proof. apply (Sized_by n 0); auto. Qed.
+
+Variant phant (A : Type) := Phant.
+Definition inferred (A : Type) (_ : phant A) := (true, 0).
+
+Definition ignoring (n : nat) := 0.

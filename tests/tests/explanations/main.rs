@@ -115,14 +115,17 @@ fn a_survivor_that_is_probably_meant_to_live_stays_live_but_is_a_note() {
         ("from_zero", "shorthand"),
         ("reified", "forTactics"),
         ("forgotten", ""),
+        ("size_spec", "view"),
+        ("inferred", "phantom"),
+        ("ignoring", "shorthand"),
     ];
     assert_eq!(found, expected);
 
     project.write("report.json", report.to_string());
     let annotations = project.run(&["merge", "report.json", "--format", "github"]).stdout;
     let levels = annotations.lines().filter_map(|line| Some(line.split_once(" file=")?.0));
-    assert_eq!(Vec::from_iter(levels), [&["::warning"; 3][..], &["::notice"; 6]].concat(), "{annotations}");
-    assert!(annotations.contains("0 of 9 mutants detected") && annotations.contains("it serves a tactic"));
+    assert_eq!(Vec::from_iter(levels), [&["::warning"; 3][..], &["::notice"; 9]].concat(), "{annotations}");
+    assert!(annotations.contains("0 of 12 mutants detected") && annotations.contains("it serves a tactic"));
 }
 
 #[test]

@@ -47,6 +47,8 @@ const COMMUTATIVE: [&str; 28] = [
     "setI",
     "Permutation",
 ];
+/// These return their argument, and only keep tactics from unfolding it.
+const LOCKS: [&str; 3] = ["locked", "locked_with", "nosimpl"];
 /// How many variables that the body never mentions are tried, in as many places.
 const MOST_UNUSED: usize = 2;
 
@@ -154,7 +156,7 @@ fn dropped_elements(at: &Subterm, elements: &[NodeId]) -> Vec<Choice> {
 /// The last argument of the call's own type, since that is most often the one that it works on.
 fn call_to_argument(at: &Subterm, operands: &[NodeId]) -> Choice {
     let label = at.label();
-    let is_covered = has_stem(label, &COVERED) || CONNECTIVES.contains(&label) || NEGATIONS.contains(&label);
+    let is_covered = has_stem(label, &COVERED) || [&CONNECTIVES[..], &NEGATIONS, &LOCKS].concat().contains(&label);
     let Some(own_type) = at.own_type().filter(|it| !is_covered && it.text != "Prop") else { return Vec::new() };
     let fits = |&&operand: &&NodeId| at.survey.type_of(operand) == Some(own_type) && !is_constant(at, operand);
     // A division and its like work on their left side.
