@@ -33,6 +33,15 @@
   (plist-put (cl-call-next-method) :experimental rocq-mutants--additions))
 
 (cl-defmethod eglot-handle-notification
+  ((server rocq-mutants-eglot-server) (method (eql textDocument/publishDiagnostics))
+   &rest parameters &key uri &allow-other-keys)
+  "Pass on SERVER, METHOD and PARAMETERS with the accents of URI decoded.
+Emacs 30's eglot leaves them as bytes, and then finds no buffer."
+  (let* ((decode (lambda (escapes) (save-match-data (decode-coding-string (url-unhex-string escapes) 'utf-8))))
+         (decoded (replace-regexp-in-string "\\(?:%[89A-F][[:xdigit:]]\\)+" decode uri t t)))
+    (apply #'cl-call-next-method server method (plist-put (copy-sequence parameters) :uri decoded))))
+
+(cl-defmethod eglot-handle-notification
   ((server rocq-mutants-eglot-server) (_ (eql rocq-mutants/status)) &key state message &allow-other-keys)
   "Show STATE and MESSAGE in the buffers of SERVER."
   (rocq-mutants--set-status (eglot--managed-buffers server) state message))
