@@ -110,7 +110,9 @@ fn invocation(program: &Path, tool: Tool) -> Invocation {
     };
     // Coq touches hundreds of megabytes as it starts, and huge pages spare it most of the faults.
     // A setting of the user's comes last, and so wins.
-    let mut tunables = OsString::from("glibc.malloc.hugetlb=1:");
-    tunables.push(std::env::var_os("GLIBC_TUNABLES").unwrap_or_default());
+    // An empty part makes a recent loader complain, and ignore them all.
+    let users = std::env::var_os("GLIBC_TUNABLES").filter(|setting| !setting.is_empty());
+    let tunables =
+        Vec::from_iter([OsString::from("glibc.malloc.hugetlb=1")].into_iter().chain(users)).join(":".as_ref());
     invocation.env("GLIBC_TUNABLES", tunables)
 }

@@ -2,10 +2,18 @@
 
 use std::process::Command;
 
-use rocq_mutants::process::Launcher;
+use rocq_mutants::process::{Cancel, Launcher, Priority};
+use rocq_mutants::prover::{Tool, Toolchain};
 use rocq_mutants_tests::{Output, Sandbox, read_tree};
 
 use crate::{DEFINITION, specification, verdicts};
+
+#[test]
+fn coq_starts_without_a_complaint_about_its_environment() {
+    let invocation = Toolchain::find(None).unwrap().invocation(Tool::Compile).args(["-print-version"]);
+    let finished = Launcher::new(None, Priority::Normal).run(invocation, None, &Cancel::default()).unwrap();
+    assert_eq!(String::from_utf8_lossy(&finished.stderr), "");
+}
 
 #[test]
 fn a_folder_needs_no_project_file() {
