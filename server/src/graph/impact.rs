@@ -178,8 +178,7 @@ impl Impact {
             if unit.is_unproved(index) { &mut self.unproved } else { &mut self.lemmas }.push(target.item);
         }
         // Defining a notation or a tactic checks nothing but its names.
-        let can_lose_a_name =
-            self.has_constructors && unit.nodes[index].edges.iter().any(|edge| edge.to == self.definition);
+        let can_lose_a_name = self.has_constructors && unit.nodes[index].edge_to(self.definition).is_some();
         if can_lose_a_name || !matches!(unit.item(index).command.kind, Kind::Notation | Kind::Tactic) {
             self.targets.push(target);
         }

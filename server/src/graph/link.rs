@@ -149,7 +149,9 @@ fn edges(unit: &Unit, index: usize, notations: &[(ItemRef, bool)], names: &mut N
 
 fn add_mentions(unit: &Unit, index: usize, notations: &[(ItemRef, bool)], names: &mut Names, edges: &mut Edges) {
     let (document, item) = (&unit.document, unit.item(index));
-    if matches!(item.command.kind, Kind::Section | Kind::End) || item.command.is_require() {
+    // `Require Import A(x)` fails without `x`.
+    let names_only_libraries = item.command.is_require() && !document.statement(index).text.contains(&b'(');
+    if matches!(item.command.kind, Kind::Section | Kind::End) || names_only_libraries {
         return;
     }
     let statement: Vec<Word> = words(&document.statement(index).text).collect();

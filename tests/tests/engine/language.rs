@@ -47,6 +47,16 @@ fn a_notation_or_a_tactic_needs_the_constructor_that_it_names() {
 }
 
 #[test]
+fn an_import_that_names_a_dropped_constructor_kills() {
+    let files = [
+        ("A.v", "Inductive small : nat -> Prop := zero : small 0 | one : small 1."),
+        ("B.v", "Require Import Case.A(one)."),
+    ];
+    let found = mutants(&project(&files).report(&["--operators", "RDC"]));
+    assert_eq!(found.iter().map(|it| it.status.as_str()).collect::<Vec<_>>(), ["NoCoverage", "Killed"]);
+}
+
+#[test]
 fn a_warning_that_is_an_error_rejects_a_mutant() {
     let text = "Fixpoint last (n : nat) : bool := match n with O => Nat.even n | S m => last m end.";
     let sandbox = project(&[("A.v", text)]);
