@@ -130,8 +130,17 @@ fn edges(unit: &Unit, index: usize, notations: &[(ItemRef, bool)], names: &mut N
     let real = Edge::STATEMENT | Edge::MEANING | Edge::USE;
     if let Some(facts) = unit.facts(index) {
         let hidden = if unit.item(index).hides_proof() { Edge::USE } else { Edge::USE | Edge::STATEMENT };
+        let mut places: FxHashMap<u32, u8> = FxHashMap::default();
+        for outline in &facts.outlines {
+            for (references, place) in
+                [(&outline.in_premises, Edge::PREMISE), (&outline.in_conclusion, Edge::CONCLUSION)]
+            {
+                references.iter().for_each(|&reference| *places.entry(reference).or_default() |= place);
+            }
+        }
         for (references, flags) in [(&facts.visible, real), (&facts.hidden, hidden)] {
             for &reference in &references.own {
+                let flags = flags | places.get(&reference).copied().unwrap_or(0);
                 let reference = &unit.facts.references[reference as usize];
                 let owners = names.referenced(unit, index, reference);
                 let targets = with_originals(unit, index, names, &reference.name, owners);

@@ -19,6 +19,8 @@ pub(super) struct Outline {
     pub source: Option<u32>,
     /// Each says whether it is an inductive type. There are none if an installed type can be the key.
     pub fields: Vec<(u32, bool)>,
+    pub in_premises: Vec<u32>,
+    pub in_conclusion: Vec<u32>,
 }
 
 /// A constant of an installed library. Should two share a hash, a slice is only larger.
@@ -44,7 +46,10 @@ impl Outline {
         let needed = subjects.iter().filter(|head| head.is_inductive).chain(subjects.last());
         let has_foreign_key = shape.fields.iter().any(|head| head.is_inductive && number(head).is_err());
         let fields = shape.fields.iter().filter(|_| !has_foreign_key);
+        let own = |all: &[u32]| all.iter().flat_map(|&old| numbers[old as usize]).collect();
         Self {
+            in_premises: own(&shape.in_premises),
+            in_conclusion: own(&shape.in_conclusion),
             is_type: shape.is_type,
             conclusion: shape.conclusion.and_then(|head| number(&head).ok()),
             subjects: subjects.iter().flat_map(number).collect(),

@@ -79,7 +79,7 @@ impl Edge {
     pub const MEANING: u8 = 2;
     /// A real use, and not just a name that may be a namesake.
     pub const USE: u8 = 4;
-    /// Named after the statement's last premise.
+    /// Named or used after the statement's last premise.
     pub const CONCLUSION: u8 = 8;
     pub const PREMISE: u8 = 16;
     /// From a module to an item that it holds a copy of, and does not check again.

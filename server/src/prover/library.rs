@@ -58,9 +58,7 @@ impl Library {
             let mut walk = Walk::new(&heap, &mut numbers);
             for (name, body) in fields(&heap, *heap.block(heap.root())?.1.first()?) {
                 let (_, parts) = heap.block(body)?;
-                // A constant with two names, through an alias or an `Include`, has no one reference.
-                let only = |head| <[u32; 1]>::try_from(walk.references(vec![head])).ok().map(|[only]| only);
-                let shape = Shape::read(&heap, parts, only).unwrap_or_default();
+                let shape = Shape::read(&heap, parts, |terms| walk.references(terms)).unwrap_or_default();
                 let parts = parts.iter().filter(|&&part| !is_typing_flags(&heap, part));
                 let (opaque, rest): (Vec<Value>, _) = parts.partition(|&&part| opaque(&heap, part).is_some());
                 let (proof, sections) = opaque.first().and_then(|&part| self::opaque(&heap, part)).unwrap_or_default();

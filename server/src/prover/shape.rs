@@ -28,6 +28,9 @@ pub struct Shape {
     /// The heads of its body's arguments, among which is a canonical structure's key. There are none
     /// if any type could be the key.
     pub fields: Vec<Head>,
+    /// All that its premises refer to, and all that its conclusion does.
+    pub in_premises: Vec<u32>,
+    pub in_conclusion: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -38,15 +41,22 @@ pub struct Head {
 
 impl Shape {
     /// `parts` are the fields of a constant's record.
-    pub(super) fn read(heap: &Heap, parts: &[Value], mut reference: impl FnMut(Value) -> Option<u32>) -> Option<Self> {
+    pub(super) fn read(
+        heap: &Heap,
+        parts: &[Value],
+        mut references: impl FnMut(Vec<Value>) -> Vec<u32>,
+    ) -> Option<Self> {
         // Its type is the first term, and follows its body.
         let at = parts.iter().position(|&part| tag(heap, part) >= Some(SORT))?;
+        let (premises, conclusion) = strip(heap, parts[at], PRODUCT);
+        let (in_premises, in_conclusion) = (references(premises.clone()), references(vec![conclusion]));
         let mut name = |term: Value| {
             let (head, _) = spine(heap, strip(heap, term, LAMBDA).1);
             let kind = tag(heap, head).filter(|&kind| kind == CONSTANT || kind == INDUCTIVE)?;
-            Some(Head { reference: reference(head)?, is_inductive: kind == INDUCTIVE })
+            // A constant with two names, through an alias or an `Include`, has no one reference.
+            let [reference] = references(vec![head]).try_into().ok()?;
+            Some(Head { reference, is_inductive: kind == INDUCTIVE })
         };
-        let (premises, conclusion) = strip(heap, parts[at], PRODUCT);
         let (binders, body) = match heap.block(parts[at.checked_sub(1)?]) {
             Some((TRANSPARENT, &[body])) => strip(heap, body, LAMBDA),
             _ => (Vec::new(), parts[at - 1]),
@@ -66,6 +76,8 @@ impl Shape {
             subjects: spine(heap, conclusion).1.iter().filter_map(|&term| name(term)).collect(),
             source: premises.last().and_then(|&term| name(term)),
             fields: keys.iter().filter_map(|&term| name(term)).collect(),
+            in_premises,
+            in_conclusion,
         })
     }
 }

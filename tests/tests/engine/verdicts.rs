@@ -30,6 +30,13 @@ fn a_search_that_newly_succeeds_breaks_its_script() {
 }
 
 #[test]
+fn a_search_newly_succeeds_through_a_premise_that_names_nothing() {
+    check_all_killed(&["Inductive t := k. Coercion to_bool (_ : t) := false. Inductive goal : Prop := reached.
+         Lemma step : (k : bool) = Nat.even 2 -> goal. Proof. constructor. Qed. #[export] Hint Resolve step : core.
+         Lemma either : goal \\/ True. Proof. try solve [left; auto]. right. exact I. Qed."]);
+}
+
+#[test]
 fn a_proof_that_takes_another_hypothesis_breaks_its_users() {
     let text = "Definition on := true.
         Inductive Ready : Prop := ready.
