@@ -14,7 +14,7 @@ use crate::syntax::words;
 /// In place of a sentence's number: all of an item, with the check for open obligations.
 pub(super) const WHOLE: usize = usize::MAX;
 
-pub(super) enum Ending {
+pub(super) enum Attempt {
     /// With the proofs that drifted: they used other section variables than before, which changes
     /// their statements for later items.
     Passed(Vec<ItemRef>),
@@ -29,9 +29,9 @@ pub(super) fn attempt(
     slice: &Slice,
     until: usize,
     edit: Option<&Edit>,
-) -> Result<Ending> {
+) -> Result<Attempt> {
     let (round, started) = (worker.round, Instant::now());
-    let ending = if slice.starts_at(definition) {
+    let outcome = if slice.starts_at(definition) {
         replay::in_file(worker, definition, &slice.files[&definition.file()], until, edit)?
     } else if slice.is_joined {
         replay::joined(worker, definition, slice, until, edit)?
@@ -40,12 +40,12 @@ pub(super) fn attempt(
     };
     let (kept, thin, joined) = (slice.size(), slice.is_thin, slice.is_joined);
     let (unit, item) = round.units(definition);
-    let spent = match (slice.files.len(), edit, &ending) {
+    let spent = match (slice.files.len(), edit, &outcome) {
         (1, None, _) => "controls in the file",
-        (1, _, Ending::Passed(_)) => "passes in the file",
+        (1, _, Attempt::Passed(_)) => "passes in the file",
         (1, ..) => "failures in the file",
         (_, None, _) => "controls across files",
-        (.., Ending::Passed(_)) => "passes across files",
+        (.., Attempt::Passed(_)) => "passes across files",
         _ => "failures across files",
     };
     let (seconds, mutant) = (started.elapsed().as_secs_f64(), edit.map_or("none", |edit| edit.operator.code()));
@@ -59,26 +59,26 @@ pub(super) fn attempt(
         mutant,
         definition = unit.document.name(item)
     );
-    Ok(ending)
+    Ok(outcome)
 }
 
 /// A lost process is replaced, and the check tried once more.
-pub(super) fn twice(mut check: impl FnMut() -> Result<Ending>) -> Result<Ending> {
+pub(super) fn twice(mut check: impl FnMut() -> Result<Attempt>) -> Result<Attempt> {
     match check()? {
-        Ending::Failed(_, _, Failure::Lost(_)) => check(),
-        ending => Ok(ending),
+        Attempt::Failed(_, _, Failure::Lost(_)) => check(),
+        outcome => Ok(outcome),
     }
 }
 
 /// For a failure that belongs to no item, which is an open obligation: the program among `items`
 /// that it names, or else the last one.
-pub(super) fn at_end(round: &Round, definition: ItemRef, items: &[ItemRef], failure: Failure) -> Ending {
+pub(super) fn at_end(round: &Round, definition: ItemRef, items: &[ItemRef], failure: Failure) -> Attempt {
     let command = |item: &ItemRef| &round.unit(item.file()).item(item.item()).command;
     let (message, mut programs) = (failure.to_string(), items.iter().filter(|item| command(item).program));
     let is_named = |item: &&ItemRef| {
         command(item).names.first().is_some_and(|name| words(message.as_bytes()).any(|word| word.is(&name.text)))
     };
-    Ending::Failed(*programs.clone().find(is_named).or(programs.next_back()).unwrap_or(&definition), WHOLE, failure)
+    Attempt::Failed(*programs.clone().find(is_named).or(programs.next_back()).unwrap_or(&definition), WHOLE, failure)
 }
 
 pub(super) fn has_drifted(unit: &Unit, item: usize, suggested: Option<String>) -> bool {

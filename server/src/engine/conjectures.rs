@@ -12,7 +12,7 @@ use crate::error::{AtPath, Error, Result};
 use crate::process::Cancel;
 use crate::project::{Project, Settings};
 use crate::syntax::{Document, Kind, ProofEnd, Source, Span, confine};
-use crate::testing::{Budget, Census, Count, Directives, Finding, Library, Tester};
+use crate::testing::{Budget, Census, Count, Directives, Finding, Tester, TestingLibrary};
 
 pub struct Conjectures<'a> {
     pub project: &'a Project,
@@ -91,12 +91,12 @@ impl Engine {
     }
 
     /// The folder lasts as long as the engine. [`Self::install`] fills it.
-    pub(super) fn testing_library(&self) -> Result<Library> {
-        Library::new(&self.scratch.path().join("testing"), &self.toolchain)
+    pub(super) fn testing_library(&self) -> Result<TestingLibrary> {
+        TestingLibrary::new(&self.scratch.path().join("testing"), &self.toolchain)
     }
 
     /// Puts the library where a REPL can load it.
-    pub(super) fn install(&self, library: &Library, cancel: &Cancel) -> Result<()> {
+    pub(super) fn install(&self, library: &TestingLibrary, cancel: &Cancel) -> Result<()> {
         static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
         let (file, _turn) = (library.file(), ONE_AT_A_TIME.lock());
         if file.exists() {
@@ -115,7 +115,7 @@ impl Engine {
         &Conjectures { project, settings, files, .. }: &Conjectures,
         select: &dyn Fn(&Document, usize) -> bool,
         cancel: &Cancel,
-        visitor: &mut dyn FnMut(Visited, &Library) -> Result<()>,
+        visitor: &mut dyn FnMut(Visited, &TestingLibrary) -> Result<()>,
     ) -> Result<()> {
         let library = self.testing_library()?;
         // A reflection lemma is trusted only if Coq has seen its proof.
@@ -163,7 +163,7 @@ impl Statements<'_> {
 
 fn test(
     visited: &mut Visited,
-    library: &Library,
+    library: &TestingLibrary,
     name: &str,
     directives: &Directives,
     budget: Budget,

@@ -4,7 +4,7 @@
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::attempt::{self, Ending, WHOLE};
+use super::attempt::{self, Attempt, WHOLE};
 use super::slicer::cost;
 use super::worker::{Worker, cpu_of};
 use crate::digest::Digest;
@@ -35,8 +35,8 @@ pub(super) fn passes(worker: &mut Worker, definition: ItemRef, slice: &Slice, se
         _ => WHOLE,
     };
     let result = match attempt::twice(|| attempt::attempt(worker, definition, slice, until, None))? {
-        Ending::Passed(_) => Control::PassedUpTo(until),
-        Ending::Failed(item, _, failure) => {
+        Attempt::Passed(_) => Control::PassedUpTo(until),
+        Attempt::Failed(item, _, failure) => {
             tracing::info!("{} fails unmutated: {failure}", round.unit(item.file()).document.name(item.item()));
             Control::Failed
         }

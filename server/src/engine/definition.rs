@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::ledger::{Entry, Record, store_edits};
-use super::round::{Round, Scope};
+use super::round::{Extent, Round};
 use super::trial::{Needs, Trials};
 use super::worker::{Worker, cpu_of};
 use super::{DefinitionOutcome, Mode, MutantOutcome, Verdict, listing};
@@ -35,7 +35,7 @@ struct Definition<'a> {
 pub(super) fn analyse(worker: &mut Worker, file: usize, item: usize, all_built: bool) -> Result<Status> {
     let (round, job) = (worker.round, worker.round.job);
     let unit: &Unit = round.unit(file);
-    let may_check = round.scope == Scope::All || unit.facts(item).is_none();
+    let may_check = round.extent == Extent::All || unit.facts(item).is_none();
     let Entry { mut edits, records } = job.ledger.take(round, unit, item);
     let mut is_lasting = true;
     if edits.is_none() && may_check {

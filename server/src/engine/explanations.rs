@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::environment::BINARY;
 use super::job::Job;
-use super::round::{Round, Scope};
+use super::round::{Extent, Round};
 use super::script::steps;
 use super::visit::Guest;
 use super::worker::cpu_of;
@@ -23,7 +23,7 @@ use crate::explain::{Difference, Explainer};
 use crate::graph::{Treatment, Unit};
 use crate::prover::{Repl, Reply};
 use crate::syntax::{confine, split};
-use crate::testing::Library;
+use crate::testing::TestingLibrary;
 
 /// One definition, with a REPL of its own: testing loads libraries and can use much memory, which
 /// must not touch a verdict.
@@ -31,7 +31,7 @@ pub(super) struct Inquiry<'a> {
     pub round: &'a Round<'a>,
     pub unit: &'a Unit,
     pub item: usize,
-    pub library: &'a Library,
+    pub library: &'a TestingLibrary,
     guest: &'a mut Guest,
     allowance: &'a Allowance,
 }
@@ -59,7 +59,7 @@ pub(super) fn add(job: &Job, files: &mut [FileOutcome], spent: Duration) -> Resu
     let is_limited = job.engine.audience == Audience::Batch && request.kills != Questioned::All;
     let time = if is_limited { spent.max(Duration::from_secs(request.settings.explain_time)) } else { Duration::MAX };
     let allowance = &Allowance { time, start: OnceLock::new() };
-    let (round, library) = (Round::new(job, Scope::All), job.engine.testing_library()?);
+    let (round, library) = (Round::new(job, Extent::All), job.engine.testing_library()?);
 
     let explain_file = |file: &mut FileOutcome| -> Result<()> {
         let Some(index) = job.workspace.index_of(&file.path) else { return Ok(()) };
@@ -98,7 +98,7 @@ fn build_users(job: &Job, files: &[&mut FileOutcome]) -> Result<()> {
     };
     let questioned = files.iter().filter(is_questioned).filter_map(|file| job.workspace.index_of(&file.path));
     let users: Vec<usize> = questioned.flat_map(|file| job.workspace.order.descendants[file].clone()).collect();
-    schedule::run(&Round::new(job, Scope::All), &[], &users).map(drop)
+    schedule::run(&Round::new(job, Extent::All), &[], &users).map(drop)
 }
 
 impl Inquiry<'_> {

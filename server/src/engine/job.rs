@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use super::build::Built;
 use super::explanations;
 use super::ledger::Ledger;
-use super::round::{Round, Scope};
+use super::round::{Extent, Round};
 use super::worker::Worker;
 use super::workspace::{Memory, Workspace};
 use super::{Analysis, Audience, DefinitionOutcome, Engine, Event, FileOutcome, Request, Work, schedule, selection};
@@ -83,11 +83,11 @@ impl<'a> Job<'a> {
         match (self.engine.audience, files.split_first()) {
             (Audience::Editor, Some((&urgent, rest))) => {
                 if self.builds[urgent].get().is_none() {
-                    schedule::run(&Round::new(&self, Scope::Edited), &[urgent], &[])?;
+                    schedule::run(&Round::new(&self, Extent::Edited), &[urgent], &[])?;
                 }
                 // Builds go before checks, so those of later files get a round of their own.
                 if selection::to_build(&self, &[urgent]) != [urgent] {
-                    schedule::run(&Round::new(&self, Scope::All), &[urgent], &[urgent])?;
+                    schedule::run(&Round::new(&self, Extent::All), &[urgent], &[urgent])?;
                 }
                 self.settle(&[urgent])?;
                 self.settle(rest)?;
@@ -116,7 +116,7 @@ impl<'a> Job<'a> {
         let mut needed: BTreeSet<usize> = selection::to_build(self, files).into_iter().collect();
         loop {
             let wanted: Vec<usize> = needed.iter().copied().collect();
-            let demands = schedule::run(&Round::new(self, Scope::All), files, &wanted)?;
+            let demands = schedule::run(&Round::new(self, Extent::All), files, &wanted)?;
             if demands.is_empty() {
                 return Ok(());
             }
@@ -133,7 +133,7 @@ impl<'a> Job<'a> {
         let has_worked = *self.work.lock() != Work::default();
         if let Some(item) = last.filter(|_| has_worked && self.build_of(file).is_some()) {
             // If this fails, so will the next check, which then says why.
-            let _ = Worker::new(&Round::new(self, Scope::All)).park(file, item)?;
+            let _ = Worker::new(&Round::new(self, Extent::All)).park(file, item)?;
         }
         Ok(())
     }

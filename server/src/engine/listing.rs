@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::job::Job;
 use super::ledger::Edits;
-use super::round::Scope;
+use super::round::Extent;
 use super::worker::{Worker, cpu_of};
 use super::{MutantOutcome, Verdict, selection};
 use crate::digest::Digest;
@@ -40,12 +40,12 @@ pub(super) fn find_edits(worker: &mut Worker, unit: &Unit, item: usize) -> Resul
         edits
     };
     let mut found = find()?;
-    if matches!(found, Err(Failure::Lost(_))) && round.scope == Scope::All {
+    if matches!(found, Err(Failure::Lost(_))) && round.extent == Extent::All {
         found = find()?;
     }
     let is_lasting = matches!(found, Ok(_) | Err(Failure::Rejected(_)));
     Ok((
-        Some(found.map_err(|failure| failure.to_string())).filter(|it| it.is_ok() || round.scope == Scope::All),
+        Some(found.map_err(|failure| failure.to_string())).filter(|it| it.is_ok() || round.extent == Extent::All),
         is_lasting,
     ))
 }

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use super::attempt::{Ending, at_end, has_drifted};
+use super::attempt::{Attempt, at_end, has_drifted};
 use super::round::Round;
 use super::script::{Script, steps};
 use super::worker::cpu_of;
@@ -18,7 +18,7 @@ const START_UP: Duration = Duration::from_secs(1);
 /// Ends a compilation whose library nobody needs.
 const STOP: &str = "mutants_stop_here";
 
-pub(super) fn slice(round: &Round, definition: ItemRef, slice: &Slice, edit: Option<&Edit>) -> Result<Ending> {
+pub(super) fn slice(round: &Round, definition: ItemRef, slice: &Slice, edit: Option<&Edit>) -> Result<Attempt> {
     let script = |(&file, treatments): (&usize, &Vec<Treatment>)| {
         let (unit, mut script) = (round.unit(file), Script::default());
         for (item, &treatment) in treatments.iter().enumerate() {
@@ -46,7 +46,7 @@ pub(super) fn rebuilt_files(round: &Round, file: usize) -> Vec<usize> {
 }
 
 /// The text as the user wrote it. The unmutated build is its control.
-pub(super) fn rebuild(round: &Round, definition: ItemRef, edit: &Edit) -> Result<Ending> {
+pub(super) fn rebuild(round: &Round, definition: ItemRef, edit: &Edit) -> Result<Attempt> {
     let script = |file: usize| {
         let unit = round.unit(file);
         let mutant = (file == definition.file()).then_some((definition.item(), edit));
@@ -56,7 +56,7 @@ pub(super) fn rebuild(round: &Round, definition: ItemRef, edit: &Edit) -> Result
     compile(round, definition, &Vec::from_iter(rebuilt_files(round, definition.file()).into_iter().map(script)), false)
 }
 
-fn compile(round: &Round, definition: ItemRef, scripts: &[(usize, Script)], is_slice: bool) -> Result<Ending> {
+fn compile(round: &Round, definition: ItemRef, scripts: &[(usize, Script)], is_slice: bool) -> Result<Attempt> {
     let job = round.job;
     let files: Vec<usize> = scripts.iter().map(|(file, _)| *file).collect();
     let folder = job.folder_with(job.workspace.order.imports_of(&files))?;
@@ -76,7 +76,7 @@ fn compile(round: &Round, definition: ItemRef, scripts: &[(usize, Script)], is_s
             (Ok(()), _) => {}
             (Err(Failure::Rejected(message)), _) if is_slice && message.contains(STOP) => {}
             (Err(failure), Some((item, number))) => {
-                return Ok(Ending::Failed(ItemRef::new(file, item), number, failure));
+                return Ok(Attempt::Failed(ItemRef::new(file, item), number, failure));
             }
             (Err(failure), None) => {
                 let items: Vec<ItemRef> = script.items().map(|item| ItemRef::new(file, item)).collect();
@@ -84,5 +84,5 @@ fn compile(round: &Round, definition: ItemRef, scripts: &[(usize, Script)], is_s
             }
         }
     }
-    Ok(Ending::Passed(drifted))
+    Ok(Attempt::Passed(drifted))
 }

@@ -15,14 +15,14 @@ use crate::syntax::{Document, Source};
 
 pub(super) struct Round<'a> {
     pub job: &'a Job<'a>,
-    pub scope: Scope,
+    pub extent: Extent,
     pub controls: Controls,
     units: Vec<OnceLock<(Digest, Arc<Unit>)>>,
     affected: OnceLock<FxHashSet<ItemRef>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Scope {
+pub(super) enum Extent {
     /// A save cannot wait for `coqc`, so edited definitions are checked with the last build's facts.
     Edited,
     All,
@@ -32,10 +32,10 @@ pub(super) enum Scope {
 type Latest = (Digest, Digest, Arc<Vec<Digest>>);
 
 impl<'a> Round<'a> {
-    pub fn new(job: &'a Job<'a>, scope: Scope) -> Self {
+    pub fn new(job: &'a Job<'a>, extent: Extent) -> Self {
         Self {
             job,
-            scope,
+            extent,
             controls: Controls::default(),
             affected: OnceLock::new(),
             units: job.builds.iter().map(|_| OnceLock::new()).collect(),

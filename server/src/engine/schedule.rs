@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use parking_lot::{Condvar, Mutex};
 
 use super::definition::{self, Status};
-use super::round::{Round, Scope};
+use super::round::{Extent, Round};
 use super::worker::Worker;
 use super::{Event, build, selection, threads};
 use crate::error::{Error, Result};
@@ -51,7 +51,8 @@ struct Board {
 /// Checks the definitions of `files` once `needed` is built. Returns the files that some of them still need.
 pub(super) fn run(round: &Round, files: &[usize], needed: &[usize]) -> Result<BTreeSet<usize>> {
     let (job, order) = (round.job, &round.job.workspace.order);
-    if files.is_empty() && needed.is_empty() || (round.scope == Scope::Edited && round.last_build(files[0]).is_none()) {
+    if files.is_empty() && needed.is_empty() || (round.extent == Extent::Edited && round.last_build(files[0]).is_none())
+    {
         return Ok(BTreeSet::new());
     }
     let imports = files.iter().flat_map(|&file| order.requires[file].iter().copied());
@@ -118,9 +119,9 @@ fn perform(worker: &mut Worker, task: &Task, all_built: bool) -> Result<Performe
         Task::Build(file) => build::build(round, file).map(|()| Performed::Built)?,
         Task::Open(file) => {
             round.job.announce(file);
-            let is_loadable = match round.scope {
-                Scope::Edited => round.job.imports_key(file).is_some() && !round.job.is_blocked(file),
-                Scope::All => round.job.build_of(file).is_some(),
+            let is_loadable = match round.extent {
+                Extent::Edited => round.job.imports_key(file).is_some() && !round.job.is_blocked(file),
+                Extent::All => round.job.build_of(file).is_some(),
             };
             Performed::Listed(if is_loadable { selection::definitions(round, file) } else { Vec::new() })
         }
@@ -140,10 +141,10 @@ impl Board {
         }
         let all_built = self.unbuilt.is_empty() && self.building == 0;
         if self.claimed[number].items.is_empty() {
-            let is_ready = |file: &usize| match round.scope {
+            let is_ready = |file: &usize| match round.extent {
                 _ if job.request.since.is_some() => all_built,
-                Scope::Edited => has_imports(*file),
-                Scope::All => is_settled(file),
+                Extent::Edited => has_imports(*file),
+                Extent::All => is_settled(file),
             };
             // Postponed checks are the longest, and would leave the other workers idle if they came last.
             let is_urgent = all_built && !self.postponed.is_empty();
@@ -161,7 +162,7 @@ impl Board {
 
     fn split_largest(&mut self, round: &Round) -> Option<Batch> {
         let largest =
-            self.claimed.iter_mut().max_by_key(|batch| batch.items.len()).filter(|_| round.scope == Scope::All)?;
+            self.claimed.iter_mut().max_by_key(|batch| batch.items.len()).filter(|_| round.extent == Extent::All)?;
         // Postponed definitions need no REPL.
         let least = if largest.share == 0.0 { 1 } else { WORTH_SPLITTING };
         let kept = Some(largest.items.len()).filter(|&length| length >= least)? / 2;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::job::Job;
-use super::round::{Round, Scope};
+use super::round::{Extent, Round};
 use super::{Audience, Mode, ledger};
 use crate::digest::Digest;
 use crate::graph::{Health, ItemRef};
@@ -46,7 +46,7 @@ pub(super) fn to_build(job: &Job, files: &[usize]) -> Vec<usize> {
         Mode::Fast if !is_whole && job.request.since.is_none() => {
             // The kills of a later file that no longer loads do not count.
             let later = files.iter().flat_map(|&file| &job.workspace.order.descendants[file]).collect::<BTreeSet<_>>();
-            let round = Round::new(job, Scope::All);
+            let round = Round::new(job, Extent::All);
             let is_doubtful = |&&file: &&usize| {
                 job.engine.audience == Audience::Editor && job.builds[file].get().is_none() && round.may_block(file)
             };
@@ -62,7 +62,7 @@ pub(super) fn definitions(round: &Round, file: usize) -> Vec<usize> {
     let is_wanted = |&item: &usize| unit.item(item).is_mutable() && unit.health(item) != Health::Rejected;
     let mut items: Vec<usize> = (0..unit.nodes.len()).filter(is_wanted).collect();
     items.retain(|&item| round.is_affected(ItemRef::new(file, item)));
-    if round.scope == Scope::Edited {
+    if round.extent == Extent::Edited {
         // Saves can come faster than builds, so several definitions may lack facts.
         items.sort_by_cached_key(|&item| (unit.facts(item).is_some(), !ledger::is_new(round, unit, item)));
     }

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::time::Instant;
 
-use super::attempt::{self, Ending, WHOLE, twice};
+use super::attempt::{self, Attempt, WHOLE, twice};
 use super::control;
 use super::ledger::{Fate, Record};
 use super::recompile;
-use super::round::{Round, Scope};
+use super::round::{Extent, Round};
 use super::slicer::{Slicer, cost};
 use super::stages::Stages;
 use super::worker::Worker;
@@ -104,8 +104,8 @@ impl Trials {
         let ((unit, item), started) = (round.units(self.definition), Instant::now());
         record.is_checked = true;
         match twice(|| recompile::rebuild(round, self.definition, edit))? {
-            Ending::Failed(item, sentence, failure) => record.fate = Some(self.fate(round, item, sentence, failure)),
-            Ending::Passed(_) => record.survive(round, self.definition),
+            Attempt::Failed(item, sentence, failure) => record.fate = Some(self.fate(round, item, sentence, failure)),
+            Attempt::Passed(_) => record.survive(round, self.definition),
         }
         let seconds = started.elapsed().as_secs_f64();
         tracing::debug!(
@@ -120,7 +120,7 @@ impl Trials {
     fn needs_to_rebuild(&self, round: &Round, all_built: bool) -> Needs {
         let files = round.job.workspace.order.with_ancestors(recompile::rebuilt_files(round, self.definition.file()));
         let unbuilt: Needs = files.into_iter().filter(|&file| round.job.builds[file].get().is_none()).collect();
-        let is_ready = unbuilt.is_empty() && all_built && round.scope == Scope::All;
+        let is_ready = unbuilt.is_empty() && all_built && round.extent == Extent::All;
         if is_ready { unbuilt } else { [unbuilt, vec![self.definition.file()]].concat() }
     }
 
@@ -144,24 +144,24 @@ impl Trials {
             ((slice.is_thin || slice.is_joined) && is_back) || (slice.is_thin && failure.lacks_instance())
         };
         match twice(|| attempt::attempt(worker, self.definition, &slice, WHOLE, Some(edit)))? {
-            Ending::Passed(drifted) => record.drift(round, &drifted),
-            Ending::Failed(item, _, failure) if is_artefact(item, &failure) => {
+            Attempt::Passed(drifted) => record.drift(round, &drifted),
+            Attempt::Failed(item, _, failure) if is_artefact(item, &failure) => {
                 tracing::info!("a shortcut may be to blame: {failure}");
                 self.slicer.take_no_shortcuts();
                 return self.check(worker, targets, edit, record);
             }
-            Ending::Failed(item, sentence, failure)
+            Attempt::Failed(item, sentence, failure)
                 if matches!(failure, Failure::Lost(_)) || self.passes_unmutated(worker, &slice, item, sentence)? =>
             {
                 self.killers.retain(|&killer| killer != item);
                 self.killers.push(item);
                 record.fate = Some(self.fate(round, item, sentence, failure));
             }
-            Ending::Failed(..) if slice.is_thin || slice.is_joined => {
+            Attempt::Failed(..) if slice.is_thin || slice.is_joined => {
                 self.slicer.take_no_shortcuts();
                 return self.check(worker, targets, edit, record);
             }
-            Ending::Failed(..) => return Ok(Some(slice)),
+            Attempt::Failed(..) => return Ok(Some(slice)),
         }
         Ok(None)
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::job::Job;
-use super::round::{Round, Scope};
+use super::round::{Extent, Round};
 use super::worker::{Gait, Seat};
 use super::{Engine, Request, schedule};
 use crate::digest::Digest;
@@ -13,7 +13,7 @@ use crate::process::Cancel;
 use crate::project::{Project, Settings};
 use crate::prover::{Repl, Reply};
 use crate::syntax::Document;
-use crate::testing::Library;
+use crate::testing::TestingLibrary;
 
 pub struct Visit<'a> {
     pub project: &'a Project,
@@ -88,7 +88,7 @@ impl Visited<'_> {
     }
 
     /// The same, once it can load the testing library.
-    pub(super) fn repl_with(&mut self, library: &Library) -> Result<Reply<&mut Repl>> {
+    pub(super) fn repl_with(&mut self, library: &TestingLibrary) -> Result<Reply<&mut Repl>> {
         self.round.job.engine.install(library, self.round.job.cancel)?;
         self.repl()
     }
@@ -117,7 +117,7 @@ impl Engine {
         };
         let mut files: Vec<usize> = visit.files.iter().filter_map(|path| job.workspace.index_of(path)).collect();
         files.retain(|&file| !chosen(&job.workspace.files[file].document).is_empty());
-        let round = Round::new(&job, Scope::All);
+        let round = Round::new(&job, Extent::All);
         schedule::run(&round, &[], &files)?;
         for file in files {
             if let Some(Err(cause)) = job.builds[file].get() {

@@ -50,7 +50,7 @@ struct Mark {
 
 /// How the change arrives at one item.
 #[derive(Default)]
-struct Reach {
+struct Arrival {
     mark: Mark,
     is_reached: bool,
     /// Through its proof too, unlike that of its mark.
@@ -102,20 +102,20 @@ impl Impact {
         }
         let first = if unit.file == self.definition.file() { self.definition.item() } else { 0 };
         for index in first..unit.nodes.len() {
-            let mut reach = self.by_edges(unit, index, &own);
+            let mut arrival = self.by_edges(unit, index, &own);
             if own.spread.can_hide_in(unit, index) {
-                reach.add_inferred(unit, index);
+                arrival.add_inferred(unit, index);
             }
-            reach.add_unnamed(unit, index, &own.spread);
+            arrival.add_unnamed(unit, index, &own.spread);
             if unit.health(index) != Health::Rejected {
-                own.items[index] = Mark { is_type: unit.item(index).command.kind == Kind::Type, ..reach.mark };
-                own.spread.absorb(unit, index, &reach);
-                if reach.mark.is_changed && self.acts_unnamed(unit, index, &own) {
+                own.items[index] = Mark { is_type: unit.item(index).command.kind == Kind::Type, ..arrival.mark };
+                own.spread.absorb(unit, index, &arrival);
+                if arrival.mark.is_changed && self.acts_unnamed(unit, index, &own) {
                     *if is_for_tactics(unit, index) { &mut own.spread.hints } else { &mut own.spread.implicit } = true;
                 }
             }
-            if reach.is_reached {
-                self.record(unit, Target { item: ItemRef::new(unit.file, index), distance: reach.distance });
+            if arrival.is_reached {
+                self.record(unit, Target { item: ItemRef::new(unit.file, index), distance: arrival.distance });
             }
         }
         self.files.insert(unit.file, own);
@@ -136,24 +136,24 @@ impl Impact {
         Some(marks.items[item.item()])
     }
 
-    fn by_edges(&self, unit: &Unit, index: usize, own: &FileMarks) -> Reach {
+    fn by_edges(&self, unit: &Unit, index: usize, own: &FileMarks) -> Arrival {
         let (item, node) = (unit.item(index), &unit.nodes[index]);
         if ItemRef::new(unit.file, index) == self.definition {
             let mark = Mark { is_changed: true, distance: Some(0), ..Mark::default() };
-            return Reach { mark, is_reached: true, distance: Some(0), names_unguarded: false };
+            return Arrival { mark, is_reached: true, distance: Some(0), names_unguarded: false };
         }
-        let mut reach = Reach::default();
+        let mut arrival = Arrival::default();
         let (mut in_premise, mut in_conclusion) = (false, false);
         let recent = node.edges.iter().rev().take_while(|edge| edge.to >= self.definition);
         for edge in recent.filter(|edge| !node.only_copies(edge)) {
             let Some(target) = self.mark(edge.to, unit, own).filter(|it| it.is_changed) else { continue };
             let further = target.distance.filter(|_| edge.has(Edge::USE)).map(|steps| steps.saturating_add(1));
-            reach.is_reached = true;
-            reach.distance = reach.distance.into_iter().chain(further).min();
-            reach.names_unguarded |= target.is_unguarded;
-            reach.mark.is_changed |= edge.has(Edge::MEANING) || (!node.is_current && edge.is_needed());
+            arrival.is_reached = true;
+            arrival.distance = arrival.distance.into_iter().chain(further).min();
+            arrival.names_unguarded |= target.is_unguarded;
+            arrival.mark.is_changed |= edge.has(Edge::MEANING) || (!node.is_current && edge.is_needed());
             if edge.has(Edge::MEANING) {
-                reach.mark.distance = reach.mark.distance.into_iter().chain(further).min();
+                arrival.mark.distance = arrival.mark.distance.into_iter().chain(further).min();
                 in_premise |= edge.has(Edge::PREMISE);
             }
             in_conclusion |= edge.has(Edge::CONCLUSION);
@@ -161,9 +161,9 @@ impl Impact {
         let states = item.proof.is_some()
             || matches!(item.command.kind, Kind::Lemma | Kind::Axiom | Kind::Hint)
             || item.command.keyword == "Instance";
-        let can_capture = if in_conclusion { self.is_value && reach.mark.distance.is_some() } else { in_premise };
-        reach.mark.is_unguarded = states && can_capture;
-        reach
+        let can_capture = if in_conclusion { self.is_value && arrival.mark.distance.is_some() } else { in_premise };
+        arrival.mark.is_unguarded = states && can_capture;
+        arrival
     }
 
     /// Takes the proofs of files that cannot be loaded out of the count.
@@ -185,7 +185,7 @@ impl Impact {
     }
 }
 
-impl Reach {
+impl Arrival {
     fn add_inferred(&mut self, unit: &Unit, index: usize) {
         let (item, node) = (unit.item(index), &unit.nodes[index]);
         let defines = matches!(item.command.kind, Kind::Definition | Kind::Type | Kind::Lemma);
@@ -218,21 +218,21 @@ impl Spread {
             && (self.implicit || (self.hints && (is_stale || !runs_no_tactic())))
     }
 
-    fn absorb(&mut self, unit: &Unit, index: usize, reach: &Reach) {
-        let (item, mark) = (unit.item(index), reach.mark);
+    fn absorb(&mut self, unit: &Unit, index: usize, arrival: &Arrival) {
+        let (item, mark) = (unit.item(index), arrival.mark);
         let command = &item.command;
         let has_commands = item.proof.is_some_and(|proof| proof.has_commands);
-        self.implicit |= reach.is_reached && has_commands;
+        self.implicit |= arrival.is_reached && has_commands;
 
         let feeds_search =
-            (command.implicit && mark.is_unguarded) || (command.kind == Kind::Hint && reach.names_unguarded);
+            (command.implicit && mark.is_unguarded) || (command.kind == Kind::Hint && arrival.names_unguarded);
         let is_foreign = command.redefines || matches!(command.kind, Kind::Other | Kind::ProofMark);
         // A proof without an end that still builds holds nested proofs, and goes on in later items.
         let goes_on = item.proof_end() == Some(ProofEnd::Missing) && unit.health(index) == Health::Sound;
         self.everything |= feeds_search
             || command.kind == Kind::Load
             || (is_foreign && mark.distance.is_some())
-            || (goes_on && reach.is_reached);
+            || (goes_on && arrival.is_reached);
 
         let section_end = item.section.and_then(|section| unit.item(section).partner).unwrap_or(0);
         match (command.kind, mark.distance) {

@@ -22,14 +22,14 @@ const SOURCE: &str = concat!(
 );
 
 #[derive(Clone, Debug)]
-pub struct Library {
+pub struct TestingLibrary {
     toolchain: Toolchain,
     folder: PathBuf,
     /// Covers its text and the installation.
     pub key: Digest,
 }
 
-impl Library {
+impl TestingLibrary {
     /// Makes `folder`, which has to exist before a REPL starts. The library itself may come later.
     pub fn new(folder: &Path, toolchain: &Toolchain) -> Result<Self> {
         let installed = fs::metadata(&toolchain.program).and_then(|file| file.modified()).at(&toolchain.program)?;

@@ -28,7 +28,7 @@ pub use finding::{Binding, Call, Counterexample, Evidence, Finding};
 pub(crate) use finding::{cases, listed};
 pub(crate) use lemmas::assumptions;
 pub(crate) use library::LIB;
-pub use library::Library;
+pub use library::TestingLibrary;
 use plan::Plan;
 pub(crate) use printing::Detail;
 pub use quickchick::find_quickchick;
@@ -62,7 +62,7 @@ impl Default for Budget {
 
 /// Every entry point leaves the REPL in the state it found it.
 pub struct Tester<'a> {
-    /// Started with the flags of a [`Library`], which is compiled.
+    /// Started with the flags of a [`TestingLibrary`], which is compiled.
     pub repl: &'a mut Repl,
     pub budget: Budget,
     pub cancel: &'a Cancel,

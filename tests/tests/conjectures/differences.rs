@@ -6,7 +6,7 @@ use std::time::Duration;
 use rocq_mutants::process::{Cancel, Launcher, Priority};
 use rocq_mutants::prover::{Repl, Toolchain};
 use rocq_mutants::syntax::split;
-use rocq_mutants::testing::{Budget, Finding, Library, Tester};
+use rocq_mutants::testing::{Budget, Finding, Tester, TestingLibrary};
 use tempfile::TempDir;
 
 const DEFINITIONS: &str = "Require Import List. Import ListNotations.
@@ -20,7 +20,7 @@ const DEFINITIONS: &str = "Require Import List. Import ListNotations.
 fn both_results_come_with_the_input_and_the_repl_is_left_as_it_was() {
     let (folder, cancel, time) = (TempDir::new().unwrap(), Cancel::default(), Duration::from_secs(60));
     let toolchain = Toolchain::find(None).unwrap();
-    let library = Library::new(&folder.path().join("library"), &toolchain).unwrap();
+    let library = TestingLibrary::new(&folder.path().join("library"), &toolchain).unwrap();
     library.compile(&cancel).unwrap();
     let launcher = Launcher::new(Some(folder.path()), Priority::Normal);
     let started = Repl::start(&toolchain, &launcher, folder.path(), Path::new("A.v"), &library.flags(), &cancel);
