@@ -24,10 +24,10 @@ pub struct Batch {
     pub discarded: u64,
     pub undecided: u64,
     pub first_undecided: Option<Vec<Binding>>,
-    pub rest: Rest,
+    pub ending: BatchEnd,
 }
 
-pub enum Rest {
+pub enum BatchEnd {
     /// There are no larger cases.
     Last,
     More,
@@ -54,7 +54,7 @@ impl Order<'_> {
         }
         let [held, discarded, open] =
             ["held", "discarded", "undecided"].map(|key| said.numbers(key).pop().unwrap_or(0));
-        let mut batch = Batch { held, discarded, undecided: 0, first_undecided: None, rest: Rest::Full };
+        let mut batch = Batch { held, discarded, undecided: 0, first_undecided: None, ending: BatchEnd::Full };
         for index in 0..open {
             let case = Case { plan, path: format!("({LIB}.undecided_at {TALLY} {index}%nat)") };
             if plan.tactic.is_some() && self.time_left().is_none() {
@@ -64,20 +64,22 @@ impl Order<'_> {
             match case.try_tactic(session)?.as_deref() {
                 Some("holds") => batch.held += 1,
                 Some("discarded") => batch.discarded += 1,
-                Some("refutes") => return Ok(Ok(Batch { rest: Rest::Refuted(case.describe(session)?), ..batch })),
+                Some("refutes") => {
+                    return Ok(Ok(Batch { ending: BatchEnd::Refuted(case.describe(session)?), ..batch }));
+                }
                 _ if batch.undecided > 0 => batch.undecided += 1,
                 _ => (batch.undecided, batch.first_undecided) = (1, Some(case.describe(session)?.bindings)),
             }
         }
-        batch.rest = match said.first("rest").as_deref() {
-            Some("last") => Rest::Last,
-            Some("more") => Rest::More,
+        batch.ending = match said.first("ending").as_deref() {
+            Some("last") => BatchEnd::Last,
+            Some("more") => BatchEnd::More,
             Some("found") => {
                 let found = Case::at(plan, &said);
                 let case = if self.shrinks { found.shrunk(session)? } else { found };
-                Rest::Refuted(case.confirm(session, time)?)
+                BatchEnd::Refuted(case.confirm(session, time)?)
             }
-            _ => Rest::Full,
+            _ => BatchEnd::Full,
         };
         Ok(Ok(batch))
     }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::attach::Reach;
-use super::batch::{Batch, Order, Rest};
+use super::batch::{Batch, BatchEnd, Order};
 use super::finding::{cases, listed};
 use super::plan::{Plan, SPACE};
 use super::session::{Session, Step, Stop};
@@ -34,12 +34,12 @@ impl<'a, 'b> Search<'a, 'b> {
     }
 
     pub fn test(mut self) -> Step<Finding> {
-        let rest = match self.exhaust()? {
-            Rest::More | Rest::Full => self.sample()?,
-            rest => rest,
+        let ending = match self.exhaust()? {
+            BatchEnd::More | BatchEnd::Full => self.sample()?,
+            ending => ending,
         };
         let passed = self.evidence.exhaustive + self.evidence.random;
-        if let Rest::Refuted(counterexample) = rest {
+        if let BatchEnd::Refuted(counterexample) = ending {
             return Ok(Finding::Refuted(Counterexample { cases: passed + counterexample.cases, ..counterexample }));
         }
         let doubt = match &self.plan.tactic {
@@ -66,12 +66,12 @@ impl<'a, 'b> Search<'a, 'b> {
                 return Ok(Count::Impossible(format!("the generator does not list every value of size {size}")));
             }
             match self.size(size, u64::from(u32::MAX), self.budget.time)? {
-                Some(Batch { rest: Rest::Refuted(mut counterexample), .. }) => {
+                Some(Batch { ending: BatchEnd::Refuted(mut counterexample), .. }) => {
                     return Ok(Count::Violated(
                         counterexample.bindings.pop().map(|last| last.value).unwrap_or_default(),
                     ));
                 }
-                Some(Batch { held, undecided: 0, rest: Rest::Last | Rest::More, .. }) => counts.push(held),
+                Some(Batch { held, undecided: 0, ending: BatchEnd::Last | BatchEnd::More, .. }) => counts.push(held),
                 _ => {
                     let reason = self.obstacle.or(self.plan.doubt.clone());
                     let reason = reason.unwrap_or_else(|| "some values are undecided".to_owned());
@@ -82,7 +82,7 @@ impl<'a, 'b> Search<'a, 'b> {
         Ok(Count::Counted(counts))
     }
 
-    fn exhaust(&mut self) -> Step<Rest> {
+    fn exhaust(&mut self) -> Step<BatchEnd> {
         let Budget { size: asked, cases, .. } = self.budget;
         let share = if asked.is_some() || self.budget.random == 0 { self.budget.time } else { self.budget.time / 2 };
         let mut room = if asked.is_some() { u64::from(u32::MAX) } else { cases * ATTEMPTS };
@@ -93,18 +93,18 @@ impl<'a, 'b> Search<'a, 'b> {
             if let Some(first) = batch.first_undecided {
                 self.undecided.get_or_insert((0, first)).0 += batch.undecided;
             }
-            if let Rest::Refuted(counterexample) = batch.rest {
+            if let BatchEnd::Refuted(counterexample) = batch.ending {
                 let (is_smallest, cases) = (self.undecided.is_none(), batch.held + 1);
-                return Ok(Rest::Refuted(Counterexample { is_smallest, cases, ..counterexample }));
+                return Ok(BatchEnd::Refuted(Counterexample { is_smallest, cases, ..counterexample }));
             }
-            if matches!(batch.rest, Rest::Full) {
+            if matches!(batch.ending, BatchEnd::Full) {
                 break;
             }
             self.evidence.exhaustive += batch.held;
             self.evidence.size = Some(size);
             room -= batch.held + batch.discarded + batch.undecided;
-            if matches!(batch.rest, Rest::Last) {
-                return Ok(Rest::Last);
+            if matches!(batch.ending, BatchEnd::Last) {
+                return Ok(BatchEnd::Last);
             }
             let tried = self.evidence.exhaustive + self.undecided.as_ref().map_or(0, |(count, _)| *count);
             if asked.is_none() && tried >= cases {
@@ -119,10 +119,10 @@ impl<'a, 'b> Search<'a, 'b> {
                 break;
             }
         }
-        Ok(Rest::More)
+        Ok(BatchEnd::More)
     }
 
-    fn sample(&mut self) -> Step<Rest> {
+    fn sample(&mut self) -> Step<BatchEnd> {
         // Where small cases were already slow, large ones would only waste the budget.
         let largest = if self.evidence.cut_short { self.evidence.size.unwrap_or(0) } else { LARGEST_SIZE };
         let mut seeds = fastrand::Rng::with_seed(self.budget.seed.into());
@@ -144,11 +144,11 @@ impl<'a, 'b> Search<'a, 'b> {
             self.evidence.discarded += batch.discarded;
             self.evidence.undecided += batch.undecided;
             attempts_left = attempts_left.saturating_sub(batch.held + batch.discarded + batch.undecided);
-            if matches!(batch.rest, Rest::Refuted(_)) {
-                return Ok(batch.rest);
+            if matches!(batch.ending, BatchEnd::Refuted(_)) {
+                return Ok(batch.ending);
             }
         }
-        Ok(Rest::More)
+        Ok(BatchEnd::More)
     }
 
     fn size(&mut self, size: u32, room: u64, deadline: Duration) -> Step<Option<Batch>> {
