@@ -9,7 +9,11 @@ fn the_example_prints_what_the_manual_shows_and_its_missing_lemma_fixes_it() {
     let manual = std::fs::read_to_string(repository().join("docs/getting-started.md")).unwrap();
     let block = |language: &str| manual.split("```").filter_map(|block| block.strip_prefix(language)).last().unwrap();
     let sandbox = Sandbox::copy_of("examples/weak-spec");
-    assert_eq!(run(&sandbox, "run", 2).stdout, block("text\n"));
+    let printed = run(&sandbox, "run", 2).stdout;
+    // The manual says in brackets what it leaves out.
+    for paragraph in block("text\n").split("\n\n").filter(|paragraph| !paragraph.starts_with('[')) {
+        assert_says(&printed, paragraph);
+    }
     sandbox.write("Order.v", sandbox.read("Order.v") + block("coq\n"));
     assert_says(&run(&sandbox, "run", 0).stdout, "score 100.0%");
 }

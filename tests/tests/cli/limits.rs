@@ -42,7 +42,7 @@ fn a_disk_that_fills_during_a_check_is_no_kill_and_is_not_remembered() {
     let sandbox = wordy_project();
     let script = r#"mount -t tmpfs -o size=400k none "$cache" &&
         analyse --output full.json; analyse --mode rdeps --output rebuilt.json;
-        mount -o remount,size=20m "$cache" && analyse --output roomy.json"#;
+        mount -o remount,size=20m none "$cache" && analyse --output roomy.json"#;
     assert_says(&shell(&sandbox, script).stderr, "No space left");
     let status = |report| mutants(&serde_json::from_str(&sandbox.read(report)).unwrap()).remove(0).status;
     assert_eq!(["full.json", "rebuilt.json", "roomy.json"].map(status), ["RuntimeError", "RuntimeError", "Survived"]);
