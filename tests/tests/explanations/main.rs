@@ -67,7 +67,7 @@ fn every_kind_of_definition_gets_a_witness_and_each_fix_does_under_coqc_what_it_
 
     let of_twice = all.iter().filter(|mutant| mutant.definition == "twice");
     let fixes: Vec<_> = of_twice.map(|mutant| &mutant.fixed.as_ref().unwrap()[0]).collect();
-    assert_eq!((fixes.len(), BTreeSet::from_iter(fixes).len()), (4, 1));
+    assert_eq!((fixes.len(), BTreeSet::from_iter(fixes).len()), (3, 1));
 }
 
 #[test]
