@@ -36,6 +36,7 @@ pub(super) fn attempt(
     } else if slice.is_joined {
         replay::joined(worker, definition, slice, until, edit)?
     } else {
+        worker.make_room();
         recompile::slice(round, definition, slice, edit)?
     };
     let (kept, thin, joined) = (slice.size(), slice.is_thin, slice.is_joined);

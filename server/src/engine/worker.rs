@@ -55,7 +55,8 @@ impl<'a> Worker<'a> {
         if self.seat.as_ref().is_some_and(|seat| seat.unit.file != file || !seat.parked.repl.is_alive()) {
             self.leave();
         }
-        self.joined.take_if(|(first, _)| *first != file);
+        let needs_room = self.seat.is_none() && self.joined.as_ref().is_some_and(|(_, it)| self.is_crowding(it));
+        self.joined.take_if(|(first, _)| *first != file || needs_room);
         let seat = match &mut self.seat {
             Some(seat) => seat,
             empty => {
@@ -73,6 +74,9 @@ impl<'a> Worker<'a> {
     /// A REPL that can load all that a joined slice which starts in `file` requires.
     pub fn joined_repl(&mut self, file: usize) -> Result<Reply<&mut Parked>> {
         self.joined.take_if(|(first, parked)| *first != file || !parked.repl.is_alive());
+        if self.joined.is_none() {
+            self.make_room();
+        }
         let (job, order) = (self.round.job, &self.round.job.workspace.order);
         Ok(match &mut self.joined {
             Some((_, parked)) => Ok(parked),
@@ -91,6 +95,20 @@ impl<'a> Worker<'a> {
         self.seat.take_if(|seat| seat.parked.is_bloated(share));
         let held = self.seat.as_ref().map_or(0, |seat| seat.parked.repl.memory_bytes());
         self.joined.take_if(|(_, parked)| held + parked.repl.memory_bytes() > share);
+    }
+
+    /// Gives up the REPLs beside which another Coq process would not fit in this worker's memory.
+    pub fn make_room(&mut self) {
+        if self.joined.as_ref().is_some_and(|(_, parked)| self.is_crowding(parked)) {
+            self.joined = None;
+        }
+        if self.seat.as_ref().is_some_and(|seat| self.is_crowding(&seat.parked)) {
+            self.leave();
+        }
+    }
+
+    fn is_crowding(&self, parked: &Parked) -> bool {
+        parked.repl.memory_bytes() * 2 > self.round.job.memory_share()
     }
 
     /// An editor keeps the REPL for the next save.
