@@ -54,9 +54,10 @@ const FILES: [&[&[&str]]; 3] = [
         &["", "Lemma flag_is_set : flag = true.\nProof. reflexivity. Qed."],
     ],
 ];
-/// What Coq rejects, with the file and the slot that it goes in. The file's next edit takes it out.
-const MISTAKES: [(usize, usize, &str); 8] = [
+/// What Coq rejects there or further on, with the file and the slot that it goes in. The file's next edit takes it out.
+const MISTAKES: [(usize, usize, &str); 9] = [
     (0, 1, "Definition is_zero (n : nat) : bool := match n with O => true end."),
+    (0, 1, "Definition is_zero (n : nat) : nat := n."),
     (0, 2, "Lemma at_zero : is_zero 0 = true.\nProof. assumption. Qed."),
     (0, 2, "Lemma at_zero : is_zero 0 = true.\nProof. simpl."),
     (0, 4, "Definition unfinished := ."),

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::build::Build;
 use super::job::Job;
 use crate::graph::Health;
-use crate::syntax::{Kind, words};
+use crate::syntax::{Command, Document, Kind, words};
 
 impl Job<'_> {
     /// Whether it, or a file that it requires, uses a rejected statement. Such a file is blocked.
@@ -29,18 +29,28 @@ impl Job<'_> {
         let items = document.items.iter().zip(&build.facts.items).enumerate();
         let rejected: FxHashMap<&str, usize> = items
             .filter(|(_, (_, facts))| facts.health == Health::Rejected)
-            .filter(|(_, (it, _))| matches!(it.command.kind, Kind::Definition | Kind::Type | Kind::Lemma | Kind::Axiom))
+            .filter(|(_, (it, _))| can_cut_off(&it.command))
             .flat_map(|(index, (item, _))| item.command.names.iter().map(move |name| (name.text.as_str(), index)))
             .collect();
         if rejected.is_empty() {
             return Vec::new();
         }
         let cause = |&user: &usize| {
-            let mut all = self.workspace.files[user].document.sentences.iter().flat_map(|it| words(&it.text));
-            let (name, &item) = all.find_map(|word| rejected.get_key_value(word.as_str().rsplit('.').next()?))?;
+            let mut all = named_in(&self.workspace.files[user].document);
+            let (name, &item) = all.find_map(|name| rejected.get_key_value(name))?;
             let line = document.source.line(document.statement(item).span.start);
             Some((user, format!("{path}:{line}: Coq rejects `{name}`")))
         };
         self.workspace.order.descendants[file].iter().filter_map(cause).collect()
     }
+}
+
+/// Whether the files that name it wait while Coq rejects it.
+pub(super) fn can_cut_off(command: &Command) -> bool {
+    matches!(command.kind, Kind::Definition | Kind::Type | Kind::Lemma | Kind::Axiom)
+}
+
+/// Its words, without their qualifiers.
+pub(super) fn named_in(document: &Document) -> impl Iterator<Item = &str> {
+    document.sentences.iter().flat_map(|it| words(&it.text)).filter_map(|word| word.as_str().rsplit('.').next())
 }

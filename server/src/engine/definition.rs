@@ -71,6 +71,8 @@ impl Definition<'_> {
         let mutated = self.mutants.iter().map(|(edit, _)| edit.apply(&self.unit.document.statement(self.item).text));
         let mut trials = Trials::new(ItemRef::new(self.unit.file, self.item), mutated.collect());
         let in_file = Impact::new(self.unit, self.item);
+        // A lemma that the save has added or mended need not wait for the build either.
+        self.may_check |= in_file.lemmas.iter().any(|lemma| self.unit.facts(lemma.item()).is_none());
         let mut not_counted = in_file.unproved.len();
         let mut needs = self.advance(worker, &mut trials, &in_file, false)?;
         let is_open = |definition: &Self| definition.mutants.iter().any(|(_, mutant)| definition.is_open(mutant));

@@ -8,12 +8,12 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::build::Built;
-use super::explanations;
 use super::ledger::Ledger;
 use super::round::{Extent, Round};
 use super::worker::Worker;
 use super::workspace::{Memory, Workspace};
 use super::{Analysis, Audience, DefinitionOutcome, Engine, Event, FileOutcome, Request, Work, schedule, selection};
+use super::{explanations, fallout};
 use crate::error::{Error, Result};
 use crate::pool::Parked;
 use crate::process::Cancel;
@@ -95,10 +95,33 @@ impl<'a> Job<'a> {
             }
             _ => self.settle(&files)?,
         }
-        let mut outcomes: Vec<FileOutcome> = files.iter().map(|&file| self.outcome(file)).collect();
-        outcomes.sort_by(|one, other| one.path.cmp(&other.path));
-        explanations::add(&self, &mut outcomes, started.elapsed())?;
-        Ok(Analysis { root: self.root.to_owned(), files: outcomes, work: *self.work.lock() })
+        loop {
+            let mut outcomes: Vec<FileOutcome> = files.iter().map(|&file| self.outcome(file)).collect();
+            outcomes.sort_by(|one, other| one.path.cmp(&other.path));
+            explanations::add(&self, &mut outcomes, started.elapsed())?;
+            // It comes last because it seldom changes a verdict.
+            if self.engine.audience == Audience::Batch || !self.build_doubtful_files()? {
+                return Ok(Analysis { root: self.root.to_owned(), files: outcomes, work: *self.work.lock() });
+            }
+            self.settle(&files)?;
+        }
+    }
+
+    /// Says whether the verdicts rest on any file that had to be built to tell if it still loads.
+    fn build_doubtful_files(&self) -> Result<bool> {
+        let (round, mut consulted) = (Round::new(self, Extent::All), BTreeSet::new());
+        for (&file, definitions) in &*self.outcomes.lock() {
+            for (&item, definition) in definitions.iter().filter(|_| self.build_of(file).is_some()) {
+                let verdicts = || definition.mutants.iter().map(|mutant| &mutant.verdict);
+                consulted.extend(verdicts().filter_map(|verdict| self.workspace.index_of(&verdict.killer()?.path)));
+                if verdicts().any(|verdict| verdict.is_live()) {
+                    consulted.extend(round.impact(file, item).targets.iter().map(|target| target.item.file()));
+                }
+            }
+        }
+        let doubtful = fallout::doubtful_files(&round, consulted)?;
+        schedule::run(&Round::new(self, Extent::All), &[], &doubtful)?;
+        Ok(!doubtful.is_empty())
     }
 
     /// Releases all that the engine holds for files that were renamed or deleted.

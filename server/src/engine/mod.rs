@@ -11,6 +11,7 @@ mod dependents;
 mod environment;
 mod excuses;
 mod explanations;
+mod fallout;
 mod fixes;
 mod job;
 mod joined;

@@ -49,9 +49,7 @@ pub(super) fn examine(job: &Job, unit: &Unit, trust: bool) -> Result<std::result
                 break;
             }
         }
-        let is_structure = matches!(item.command.kind, Kind::Section | Kind::Module | Kind::End | Kind::Load)
-            || item.command.is_require();
-        let is_fatal = health == Health::Rejected && (is_structure || !parked.repl.is_alive());
+        let is_fatal = health == Health::Rejected && (item.command.is_structure() || !parked.repl.is_alive());
         if let Some(failure) = cause.filter(|_| is_fatal) {
             let line = document.source.line(document.statement(index).span.start);
             return Ok(Err(format!("{path}:{line}: {failure}")));

@@ -75,9 +75,9 @@ impl<'a> Round<'a> {
         }
         let is_unknown = |item: &ItemRef| {
             let (unit, index) = self.units(*item);
-            let is_doubtful =
-                unit.facts(index).is_none_or(|facts| facts.health != Health::Sound && !unit.nodes[index].is_current);
-            item.file() != mutated && job.build_of(item.file()).is_none() && is_doubtful
+            let may_be_mended = unit.health(index) != Health::Sound && !unit.nodes[index].is_current;
+            let is_new = item.file() != mutated && unit.facts(index).is_none();
+            job.build_of(item.file()).is_none() && (may_be_mended || is_new)
         };
         let reached = impact.targets.iter().map(|target| target.item);
         let mut needs: Vec<usize> = reached.clone().filter(is_unknown).map(ItemRef::file).collect();

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Unit;
 use super::unit::{Edge, Erasure, elaborates};
+use super::{Health, Unit};
 use crate::digest::Digest;
 use crate::syntax::{Kind, Sentence};
 
@@ -61,7 +61,8 @@ impl Stamper {
             text_of(unit.document.script(index)),
             context.hints,
             hidden,
-            (erased == Erasure::InProof).then_some(context.implicit),
+            // A broken proof has left no terms that show which instances it would use.
+            (erased == Erasure::InProof || unit.health(index) == Health::BrokenProof).then_some(context.implicit),
         );
         let unseen = match item.command.kind {
             Kind::Load => Some(context.everything),

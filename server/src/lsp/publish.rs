@@ -14,7 +14,6 @@ use super::extensions::{Activity, Checked, CheckedParams, NAME, Results, Results
 use super::state::State;
 use super::view::FileView;
 use super::{diagnostics, summary};
-use crate::engine::Score;
 use crate::report::wording::printable;
 
 const LENS_REFRESH_INTERVAL: Duration = Duration::from_millis(250);
@@ -74,7 +73,7 @@ impl State {
             (Activity::Blocked, cause)
         } else {
             let files = self.sessions.values().flat_map(|session| session.results.values());
-            (Activity::Idle, summary::of_score(Score::of(files.flat_map(|results| results.shown().mutants()))))
+            (Activity::Idle, summary::of_mutants(&Vec::from_iter(files.flat_map(|results| results.shown().mutants()))))
         };
         self.outbox.last_activity = state;
         self.outbox.statuses.push(StatusParams { state, message, mutants_checked: self.outbox.mutants_checked });

@@ -8,10 +8,13 @@ use crate::report::wording::{count, one_line, printable};
 /// What an editor's side bar has room for.
 const LONGEST_IN_LABEL: usize = 16;
 
-pub fn of_score(score: Score) -> String {
-    match score.total() {
-        0 => "no valid mutants".to_owned(),
-        total => format!("{} of {} killed", score.detected, count(total, "mutant")),
+/// For the status, which stands for many files.
+pub fn of_mutants(mutants: &[&MutantOutcome]) -> String {
+    let score = Score::of(mutants.iter().copied());
+    match mutants.iter().filter(|mutant| mutant.verdict == Verdict::Pending).count() {
+        0 => of_score(score),
+        pending if score.total() == 0 => format!("{} not checked", count(pending, "mutant")),
+        pending => format!("{}, {} not checked", of_score(score), count(pending, "mutant")),
     }
 }
 
@@ -73,6 +76,13 @@ pub fn label(text: &str) -> String {
 
 pub fn pending(definition: &DefinitionOutcome) -> usize {
     tally(definition, |verdict| *verdict == Verdict::Pending)
+}
+
+fn of_score(score: Score) -> String {
+    match score.total() {
+        0 => "no valid mutants".to_owned(),
+        total => format!("{} of {} killed", score.detected, count(total, "mutant")),
+    }
 }
 
 fn shortened(code: &str, longest: usize) -> String {

@@ -88,6 +88,11 @@ impl Command {
         matches!(self.keyword.as_str(), "Require" | "From")
     }
 
+    /// Whether the rest of its file makes no sense without it.
+    pub fn is_structure(&self) -> bool {
+        matches!(self.kind, Kind::Section | Kind::Module | Kind::End | Kind::Load) || self.is_require()
+    }
+
     pub fn read(text: &[u8]) -> Self {
         let is_tactic = !text.first().is_some_and(|first| first.is_ascii_uppercase() || *first == b'#');
         let all: Vec<Word> = if is_tactic { Vec::new() } else { words(text).collect() };
