@@ -12,7 +12,7 @@ use crate::engine::{Event, Mode, Questioned, Request, Shard};
 use crate::error::{Error, Result};
 use crate::mutate::{Operator, OperatorSet};
 use crate::project::{self, Changes};
-use crate::report::{Format, Report, Scope, terminal, wording};
+use crate::report::{Format, Parameters, Report, terminal, wording};
 
 #[derive(clap::Args)]
 pub struct Run {
@@ -148,10 +148,11 @@ fn questioned(all: bool) -> Questioned {
 
 fn analyse(setup: &Setup, request: &Request) -> Result<Report> {
     let Setup { project, toolchain, cancel, .. } = setup;
-    let scope = Scope {
+    let parameters = Parameters {
         operators: request.settings.operators.clone(),
         shard: request.shard,
         fingerprint: fingerprint(setup, request),
+        release: env!("CARGO_PKG_VERSION").to_owned(),
         prover: toolchain.version.to_string(),
         path_in_repository: project::path_in_repository(&project.root),
     };
@@ -161,7 +162,7 @@ fn analyse(setup: &Setup, request: &Request) -> Result<Report> {
             progress.update(done, &activity);
         }
     })?;
-    Ok(Report::new(analysis, scope))
+    Ok(Report::new(analysis, parameters))
 }
 
 /// Equal for the parts of one run, on whichever machines and in whichever folders they ran.

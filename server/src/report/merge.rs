@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Report, Scope};
+use super::{Parameters, Report};
 use crate::engine::{Analysis, DefinitionOutcome, FileOutcome, MutantOutcome, Shard};
 use crate::syntax::Source;
 
@@ -10,15 +10,18 @@ use crate::syntax::Source;
 pub fn merge(parts: Vec<(String, Report)>) -> Result<Report, String> {
     let (first_name, first) = parts.first().ok_or("there is no report to merge")?;
     let mut by_operators = BTreeMap::<_, Vec<_>>::new();
-    for (name, Report { scope, .. }) in &parts {
-        if scope.prover != first.scope.prover {
+    for (name, Report { parameters, .. }) in &parts {
+        if parameters.release != first.parameters.release {
+            return Err(format!("{first_name} and {name} come from different releases of rocq-mutants"));
+        }
+        if parameters.prover != first.parameters.prover {
             return Err(format!("{first_name} and {name} come from different releases of Coq"));
         }
-        if scope.fingerprint != first.scope.fingerprint {
+        if parameters.fingerprint != first.parameters.fingerprint {
             return Err(format!("{first_name} and {name} come from different sources, settings or options"));
         }
-        let shard = scope.shard.unwrap_or(Shard { number: 1, count: 1 });
-        by_operators.entry(scope.operators.iter().collect::<Vec<_>>()).or_default().push((name.as_str(), shard));
+        let shard = parameters.shard.unwrap_or(Shard { number: 1, count: 1 });
+        by_operators.entry(parameters.operators.iter().collect::<Vec<_>>()).or_default().push((name.as_str(), shard));
     }
     let mut owners = BTreeMap::new();
     for (operators, shards) in &by_operators {
@@ -34,7 +37,7 @@ pub fn merge(parts: Vec<(String, Report)>) -> Result<Report, String> {
     }
     by_operators.values().try_for_each(|shards| check_complete(shards))?;
     let operators = owners.into_keys().collect::<Vec<_>>().join(",").parse()?;
-    let scope = Scope { operators, shard: None, ..first.scope.clone() };
+    let parameters = Parameters { operators, shard: None, ..first.parameters.clone() };
 
     let mut merged = Analysis { root: first.analysis.root.clone(), ..Analysis::default() };
     for (name, Report { analysis, .. }) in parts {
@@ -48,7 +51,7 @@ pub fn merge(parts: Vec<(String, Report)>) -> Result<Report, String> {
             }
         }
     }
-    Ok(Report::new(merged, scope))
+    Ok(Report::new(merged, parameters))
 }
 
 fn check_complete(shards: &[(&str, Shard)]) -> Result<(), String> {

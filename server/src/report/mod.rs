@@ -22,16 +22,18 @@ pub use summary::Remark;
 #[derive(Clone, Debug)]
 pub struct Report {
     analysis: Analysis,
-    scope: Scope,
+    parameters: Parameters,
 }
 
 /// What a run was asked for.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Scope {
+pub struct Parameters {
     pub operators: OperatorSet,
     pub shard: Option<Shard>,
     /// A digest of everything else that decides the mutants and their verdicts.
     pub fingerprint: String,
+    /// The release of rocq-mutants that gave the verdicts.
+    pub release: String,
     /// The release of Coq.
     pub prover: String,
     /// Where the project's root is in its repository. Code hosts name files from there.
@@ -58,7 +60,7 @@ pub struct Entry<'a> {
 
 impl Report {
     /// Puts everything in the order of the source, so that equal verdicts give equal reports.
-    pub fn new(mut analysis: Analysis, scope: Scope) -> Self {
+    pub fn new(mut analysis: Analysis, parameters: Parameters) -> Self {
         analysis.files.sort_by(|a, b| a.path.cmp(&b.path));
         for file in &mut analysis.files {
             file.definitions.sort_by_key(|definition| (definition.span.start, definition.name_span.start));
@@ -66,7 +68,7 @@ impl Report {
                 definition.mutants.sort_by_key(|mutant| (mutant.span.start, mutant.operator, mutant.id.clone()));
             }
         }
-        Self { analysis, scope }
+        Self { analysis, parameters }
     }
 
     pub fn from_json(text: &str) -> Result<Self, String> {
@@ -105,7 +107,7 @@ impl Report {
     }
 
     fn path_in_repository(&self, file: &FileOutcome) -> String {
-        path_clean::clean(self.scope.path_in_repository.join(&file.path)).to_string_lossy().into_owned()
+        path_clean::clean(self.parameters.path_in_repository.join(&file.path)).to_string_lossy().into_owned()
     }
 }
 

@@ -15,7 +15,7 @@ pub fn write(report: &Report) -> String {
         json!({ "uri": uri, "uriBaseId": "%SRCROOT%" })
     };
     let location = |file: &FileOutcome, region: Value| json!([{ "physicalLocation": { "artifactLocation": artifact(file), "region": region } }]);
-    let rules = report.scope.operators.iter().map(|operator| {
+    let rules = report.parameters.operators.iter().map(|operator| {
         json!({
             "id": operator.code(),
             "shortDescription": { "text": format!("Live mutant: {}", operator.summary()) },

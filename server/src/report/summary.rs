@@ -42,7 +42,7 @@ impl Report {
         let counts: Vec<_> = counts.iter().map(|((_, word), number)| format!("{number} {word}")).collect();
         let (score, counts) = (self.score(), counts.join(", "));
         let shard =
-            self.scope.shard.map(|shard| format!("shard {}/{}: ", shard.number, shard.count)).unwrap_or_default();
+            self.parameters.shard.map(|shard| format!("shard {}/{}: ", shard.number, shard.count)).unwrap_or_default();
         match score.total() {
             0 if counts.is_empty() => format!("{shard}no mutants"),
             0 => format!("{shard}no score ({counts})"),
@@ -96,7 +96,7 @@ impl Report {
     /// Scores by file, then by operator. A report without mutants has no tables.
     pub(super) fn tables(&self) -> Vec<Table> {
         let files = self.analysis.files.iter().filter_map(|file| row(&file.path.to_string_lossy(), "", file.mutants()));
-        let operators = self.scope.operators.iter().filter_map(|operator| {
+        let operators = self.parameters.operators.iter().filter_map(|operator| {
             row(
                 operator.code(),
                 operator.summary(),

@@ -4,7 +4,7 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 
 use super::Budget;
-use super::session::{PREPARATION, Step, Stop, one_line};
+use super::session::{PREPARATION, Step, Stop, joined_lines};
 use crate::error::AtPath;
 use crate::process::{Cancel, Ending, Invocation, Launcher, Priority, find_program};
 
@@ -41,7 +41,7 @@ pub fn enumerate(program: &[u8], predicate: &str, budget: &Budget, cancel: &Canc
         _ => {
             let folder = format!("{}/", scratch.path().display());
             let complaint = String::from_utf8_lossy(&finished.stderr).replace(&folder, "").replace("ERROR:", "");
-            refuse(format!("SWI-Prolog says: {}", one_line(&complaint)))
+            refuse(format!("SWI-Prolog says: {}", joined_lines(&complaint)))
         }
     }
 }

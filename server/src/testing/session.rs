@@ -28,7 +28,7 @@ impl From<Error> for Stop {
 
 impl From<Failure> for Stop {
     fn from(failure: Failure) -> Self {
-        Self::Untestable(one_line(&failure.to_string()))
+        Self::Untestable(joined_lines(&failure.to_string()))
     }
 }
 
@@ -96,7 +96,7 @@ impl Said {
                 while let Some(more) = lines.next_if(|line| !line.is_empty() && !line.starts_with('@')) {
                     text.extend([" ", more.trim()]);
                 }
-                texts.push(bare(&one_line(&text)).to_owned());
+                texts.push(bare(&joined_lines(&text)).to_owned());
             }
         }
         texts
@@ -116,16 +116,16 @@ impl Said {
         let pieces = reason
             .split('`')
             .enumerate()
-            .map(|(at, piece)| if at % 2 == 1 { shortened(bare(piece)) } else { piece.to_owned() });
+            .map(|(at, piece)| if at % 2 == 1 { abridged(bare(piece)) } else { piece.to_owned() });
         Some(pieces.collect::<Vec<_>>().join("`"))
     }
 }
 
-pub fn one_line(text: &str) -> String {
+pub fn joined_lines(text: &str) -> String {
     text.lines().map(str::trim).collect::<Vec<_>>().join(" ").trim().to_owned()
 }
 
-fn shortened(term: &str) -> String {
+fn abridged(term: &str) -> String {
     term.char_indices().nth(LONGEST_QUOTE).map_or(term.to_owned(), |(end, _)| format!("{}...", &term[..end]))
 }
 

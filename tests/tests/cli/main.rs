@@ -5,6 +5,7 @@ mod faults;
 mod limits;
 mod shards;
 mod since;
+mod stored;
 
 use rocq_mutants_tests::{Output, Sandbox};
 

@@ -8,7 +8,7 @@ use rocq_mutants::engine::{
 };
 use rocq_mutants::explain::{Difference, Method, Witness};
 use rocq_mutants::mutate::{Operator, OperatorSet};
-use rocq_mutants::report::{Report, Scope};
+use rocq_mutants::report::{Parameters, Report};
 use rocq_mutants::syntax::{Position, Source};
 
 pub const HOSTILE: &str = "<img src=x onerror=alert(1)></pre>``` [a](http://example.test) {0} %0A|\u{1b}[2J";
@@ -62,14 +62,15 @@ pub fn file(path: impl AsRef<Path>, text: &[u8], verdicts: Vec<Verdict>) -> File
 }
 
 pub fn report(files: Vec<FileOutcome>) -> Report {
-    let scope = Scope {
+    let parameters = Parameters {
         operators: OperatorSet::default(),
         shard: None,
         fingerprint: String::new(),
+        release: "0.1.0".into(),
         prover: "8.16".into(),
         path_in_repository: "proofs".into(),
     };
-    Report::new(Analysis { root: "/<img src=x>".into(), files, ..Analysis::default() }, scope)
+    Report::new(Analysis { root: "/<img src=x>".into(), files, ..Analysis::default() }, parameters)
 }
 
 fn explanation(verdict: &Verdict, end_of_file: usize) -> Explanation {

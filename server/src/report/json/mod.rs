@@ -14,6 +14,7 @@ use crate::syntax::Position;
 pub use read::read;
 pub use write::write;
 
+const FRAMEWORK: &str = env!("CARGO_PKG_NAME");
 /// Goes before a skip comment's reason if that starts like the reason of an equivalent mutant.
 const SKIPPED: &str = "skipped: ";
 
@@ -29,7 +30,7 @@ struct Document {
     test_files: BTreeMap<String, TestFile>,
 }
 
-#[derive(Serialize, Deserialize, PartialEq)]
+#[derive(Serialize, Deserialize)]
 struct Framework {
     name: String,
     version: String,
@@ -129,10 +130,4 @@ struct Test {
 struct Location {
     start: Position,
     end: Position,
-}
-
-impl Framework {
-    fn ours() -> Self {
-        Self { name: env!("CARGO_PKG_NAME").to_owned(), version: env!("CARGO_PKG_VERSION").to_owned() }
-    }
 }

@@ -1,13 +1,13 @@
-//! JSON that this release wrote, back to a report.
+//! JSON that any release wrote, back to a report.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use line_index::{LineIndex, WideEncoding, WideLineCol};
 
-use super::{Document, File, Framework, Location, Mutant, SKIPPED, Status, Test};
+use super::{Document, FRAMEWORK, File, Location, Mutant, SKIPPED, Status, Test};
 use crate::engine::{Analysis, DefinitionOutcome, FileOutcome, Killer, MutantOutcome, Verdict, Work};
-use crate::report::{Report, Scope};
+use crate::report::{Parameters, Report};
 use crate::syntax::{Position, Source, Span};
 
 /// Each killer's file and name, by id.
@@ -16,8 +16,8 @@ type Tests<'a> = BTreeMap<&'a str, (&'a str, &'a Test)>;
 pub fn read(text: &str) -> Result<Report, String> {
     let Document { framework, project_root, config, files, test_files, .. } =
         serde_json::from_str(text).map_err(|error| format!("not a JSON report of rocq-mutants: {error}"))?;
-    if framework != Framework::ours() {
-        return Err(format!("written by {} {}, not by this release", framework.name, framework.version));
+    if framework.name != FRAMEWORK {
+        return Err(format!("written by {}, not by {FRAMEWORK}", framework.name));
     }
     let tests =
         test_files.iter().flat_map(|(path, file)| file.tests.iter().map(move |test| (&*test.id, (&**path, test))));
@@ -27,14 +27,15 @@ pub fn read(text: &str) -> Result<Report, String> {
         files: files.into_iter().map(|(path, written)| file(path, written, &tests)).collect::<Result<_, _>>()?,
         work: Work { files_built: config.work.files_built, mutants_checked: config.work.mutants_checked },
     };
-    let scope = Scope {
+    let parameters = Parameters {
         operators: config.operators.parse()?,
         shard: config.shard,
         fingerprint: config.fingerprint,
+        release: framework.version,
         prover: config.prover,
         path_in_repository: config.path_in_repository,
     };
-    Ok(Report::new(analysis, scope))
+    Ok(Report::new(analysis, parameters))
 }
 
 fn file(path: String, file: File, tests: &Tests) -> Result<FileOutcome, String> {

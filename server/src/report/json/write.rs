@@ -4,24 +4,25 @@ use std::collections::BTreeMap;
 
 use super::explanation::Fields;
 use super::{
-    Config, Definition, Document, File, Framework, Location, Mutant, SKIPPED, Status, Test, TestFile, Thresholds, Work,
+    Config, Definition, Document, FRAMEWORK, File, Framework, Location, Mutant, SKIPPED, Status, Test, TestFile,
+    Thresholds, Work,
 };
 use crate::engine::{FileOutcome, Killer, MutantOutcome, Verdict};
 use crate::report::{Report, wording};
 use crate::syntax::{Source, Span};
 
-pub fn write(Report { analysis, scope }: &Report) -> String {
+pub fn write(Report { analysis, parameters }: &Report) -> String {
     let document = Document {
         schema_version: "2".to_owned(),
-        framework: Framework::ours(),
+        framework: Framework { name: FRAMEWORK.to_owned(), version: parameters.release.clone() },
         project_root: analysis.root.to_string_lossy().into_owned(),
         thresholds: Thresholds { high: 80, low: 60 },
         config: Config {
-            operators: scope.operators.to_string(),
-            shard: scope.shard,
-            fingerprint: scope.fingerprint.clone(),
-            prover: scope.prover.clone(),
-            path_in_repository: scope.path_in_repository.to_string_lossy().into_owned().into(),
+            operators: parameters.operators.to_string(),
+            shard: parameters.shard,
+            fingerprint: parameters.fingerprint.clone(),
+            prover: parameters.prover.clone(),
+            path_in_repository: parameters.path_in_repository.to_string_lossy().into_owned().into(),
             work: Work { files_built: analysis.work.files_built, mutants_checked: analysis.work.mutants_checked },
         },
         files: analysis.files.iter().map(|outcome| (outcome.path.to_string_lossy().into(), file(outcome))).collect(),
