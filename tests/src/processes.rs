@@ -1,7 +1,9 @@
 //! The processes that another one has started, as Linux tells of them.
 
 use std::fs;
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, kill_process};
 
 const CLOCK_TICK: Duration = Duration::from_millis(10);
 
@@ -52,4 +54,32 @@ pub fn status_figure(id: u32, key: &str) -> u64 {
     let status = fs::read_to_string(format!("/proc/{id}/status")).expect("a living process");
     let line = status.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix(':')).expect("a known key");
     line.split_whitespace().next().and_then(|figure| figure.parse().ok()).expect("a number")
+}
+
+/// Waits for one, at any depth.
+pub fn descendant_named(ancestor: u32, name: &str) -> u32 {
+    fn search(parent: u32, name: &str) -> Option<u32> {
+        children_of(parent).iter().find_map(|it| if it.name == name { Some(it.id) } else { search(it.id, name) })
+    }
+    eventually(name, || search(ancestor, name))
+}
+
+pub fn wait_for_end(id: u32) {
+    eventually(&format!("the end of {:?}", Process::with_id(id)), || Process::with_id(id).is_none().then_some(()));
+}
+
+/// False if the process has ended.
+pub fn send(id: u32, signal: Signal) -> bool {
+    kill_process(Pid::from_raw(id as i32).expect("a process"), signal).is_ok()
+}
+
+pub fn eventually<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        match found() {
+            Some(found) => return found,
+            None => assert!(started.elapsed() < Duration::from_secs(120), "waited in vain for {what}"),
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
 }

@@ -8,7 +8,7 @@ use super::exit::Exit;
 use super::output;
 use crate::engine::{Audience, Engine};
 use crate::error::Result;
-use crate::process::{Launcher, find_program};
+use crate::process::{Cancel, Launcher, find_program};
 use crate::project::{self, Project, SETTINGS_FILE, Settings};
 use crate::prover::Toolchain;
 use crate::report::wording::{count, printable};
@@ -28,7 +28,8 @@ pub fn doctor(coqbin: Option<&Path>) -> Result<Exit> {
     match Toolchain::find(coqbin) {
         Ok(toolchain) => {
             checkup.add("Coq", Ok(format!("{} at {}", toolchain.version, toolchain.program.display())));
-            checkup.add("project", Project::load(here, &toolchain).map(|project| describe(&project)));
+            checkup
+                .add("project", Project::load(here, &toolchain, &Cancel::default()).map(|project| describe(&project)));
             match crate::testing::find_quickchick(&toolchain) {
                 Some(folder) => checkup.add("QuickChick", Ok(folder.display().to_string())),
                 None => checkup.line("note", "QuickChick", "not found; only needed for QuickChick generators"),

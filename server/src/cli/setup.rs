@@ -30,10 +30,10 @@ impl Setup {
         let absolute = |path: &PathBuf| here.join(path).clean();
         paths.iter().try_for_each(|path| path.metadata().map(drop).at(path))?;
         let paths: Vec<_> = paths.iter().map(absolute).collect();
-        let project = project_of(&paths, &here, &toolchain)?;
+        let cancel = Cancel::on_termination().at("signal handlers")?;
+        let project = project_of(&paths, &here, |start| Project::load(start, &toolchain, &cancel))?;
         let settings = Settings::load(&project.root, &Value::Null)?;
         let files = select(&project, &settings, &paths)?;
-        let cancel = Cancel::on_termination().at("signal handlers")?;
         tracing::info!(root = %project.root.display(), files = files.len(), "opened the project");
         Ok(Self { toolchain, project, settings, files, cancel })
     }
@@ -44,17 +44,17 @@ impl Setup {
 }
 
 /// The project that we stand in if it has all the paths, and else the one around them.
-fn project_of(paths: &[PathBuf], here: &Path, toolchain: &Toolchain) -> Result<Project> {
-    let Some(first) = paths.first() else { return Project::load(here, toolchain) };
+fn project_of(paths: &[PathBuf], here: &Path, load: impl Fn(&Path) -> Result<Project>) -> Result<Project> {
+    let Some(first) = paths.first() else { return load(here) };
     let shared = first.ancestors().find(|above| paths.iter().all(|path| path.starts_with(above))).unwrap_or(first);
     if Project::is_described(here)
         && Project::root_of(here)? != Project::root_of(shared)?
-        && let Ok(project) = Project::load(here, toolchain)
+        && let Ok(project) = load(here)
         && paths.iter().all(|path| !listed_at(&project, path).is_empty())
     {
         return Ok(project);
     }
-    Project::load(if Project::is_described(first) { first } else { shared }, toolchain)
+    load(if Project::is_described(first) { first } else { shared })
 }
 
 fn select(project: &Project, settings: &Settings, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {

@@ -24,9 +24,11 @@ pub(super) fn environment(engine: &Engine, project: &Project, copy: &PrivateCopy
     let mut libraries: Vec<(PathBuf, u64, Option<SystemTime>)> = Vec::new();
     for folder in folders {
         let walk = ignore::WalkBuilder::new(folder).standard_filters(false).follow_links(true).build().flatten();
-        let is_library =
-            |entry: &ignore::DirEntry| entry.path().extension().is_some_and(|it| it == "vo" || it == "cmxs");
-        for entry in walk.filter(is_library) {
+        let is_read = |entry: &ignore::DirEntry| match entry.depth() {
+            0 => entry.path().is_file(),
+            _ => entry.path().extension().is_some_and(|it| it == "vo" || it == "cmxs"),
+        };
+        for entry in walk.filter(is_read) {
             libraries.extend(entry.metadata().map(|it| (entry.into_path(), it.len(), it.modified().ok())));
         }
     }
@@ -44,12 +46,12 @@ pub(super) fn environment(engine: &Engine, project: &Project, copy: &PrivateCopy
         toolchain.version.to_string(),
         &toolchain.program,
         contents,
-        copy.support_digest(),
+        copy.support_digest,
         &project.folders,
     ))
 }
 
-/// A `.vo` file ends with the checksums of its parts. A plugin has to be read whole.
+/// A `.vo` file ends with the checksums of its parts. Any other has to be read whole.
 fn ending(path: &PathBuf, size: u64) -> Option<Digest> {
     let length = if path.extension().is_some_and(|it| it == "vo") { size.min(1024) } else { size };
     let mut bytes = vec![0; length as usize];

@@ -49,11 +49,10 @@ impl Workspace {
     pub fn read(engine: &Engine, prover: &Prover, project: &Project, cancel: &Cancel) -> Result<Self> {
         let mut parsed = project.files.iter().map(|file| parse(engine, file)).collect::<Result<Vec<_>>>()?;
         let documents: Vec<&Document> = parsed.iter().map(|(document, _)| document.as_ref()).collect();
-        let support = support(project, &documents);
-        let copy = PrivateCopy::new(engine.scratch.path(), project, &support)?;
+        let copy = PrivateCopy::new(engine.scratch.path(), project, &support(project, &documents))?;
         let environment = environment(engine, project, &copy);
 
-        let stubs: Vec<Vec<u8>> = documents.iter().map(|document| stub(document, &support)).collect();
+        let stubs: Vec<Vec<u8>> = documents.iter().map(|document| stub(document, &copy.support)).collect();
         let described: Vec<_> = project.files.iter().map(|file| (&file.path, &file.flags)).collect();
         let key = Digest::of(("requirements", environment, described, &stubs));
         let requires = match engine.cache.get(key) {

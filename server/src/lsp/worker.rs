@@ -147,15 +147,16 @@ impl Workshop {
 
 /// Without a project file, the project is the files that were asked for and their users, not all of their folder.
 fn load_project(root: &Path, assignment: &Assignment, toolchain: &Toolchain) -> Result<Option<Project>> {
+    let load = |start: &Path| Project::load(start, toolchain, &assignment.cancel);
     if assignment.whole_project || Project::is_described(root) {
-        return Project::load(root, toolchain).map(Some);
+        return load(root).map(Some);
     }
     let mut files = assignment.files.iter().filter(|path| root.join(path).is_file());
     let Some(first) = files.next() else { return Ok(None) };
-    let mut project = Project::load(&root.join(first), toolchain)?;
+    let mut project = load(&root.join(first))?;
     for path in files {
         if project.files.iter().any(|file| file.path == *path && file.role == FileRole::Unlisted) {
-            let other = Project::load(&root.join(path), toolchain)?;
+            let other = load(&root.join(path))?;
             let listed: HashSet<&PathBuf> = other.listed_files().map(|file| &file.path).collect();
             let added = project.files.iter_mut().filter(|file| listed.contains(&file.path));
             added.for_each(|file| file.role = FileRole::Listed);

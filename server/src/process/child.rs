@@ -12,7 +12,7 @@ use rustix::io::retry_on_intr;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
-use super::Cancel;
+use super::{Cancel, watchdog};
 use crate::error::Result;
 
 /// How long a wait for output lasts before limits and cancellation are looked at.
@@ -24,8 +24,10 @@ const METER_PERIOD: Duration = Duration::from_millis(250);
 const STALLED_READINGS: u32 = 120;
 /// Only the end of a stream is kept past this size, so that a printing loop cannot fill our memory.
 const MOST_OUTPUT: usize = 32 << 20;
+/// How long a child has to end after SIGTERM.
+const GRACE: Duration = Duration::from_secs(1);
 
-/// Dropping it kills its whole process group.
+/// Dropping it ends its whole process group.
 #[derive(Debug)]
 pub struct Child {
     process: std::process::Child,
@@ -72,6 +74,7 @@ impl Finished {
 
 impl Child {
     pub(super) fn adopt(mut process: std::process::Child) -> io::Result<Self> {
+        watchdog::watch(process.id());
         let pipes = [process.stdout.take().map(OwnedFd::from), process.stderr.take().map(OwnedFd::from)];
         let child = Self {
             stdin: process.stdin.take(),
@@ -198,6 +201,7 @@ impl Child {
             let leader = Pid::from_child(&self.process);
             let _ = retry_on_intr(|| waitid(WaitId::Pid(leader), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT));
             self.signal(Signal::KILL);
+            watchdog::forget(self.process.id());
         }
         self.reaped = true;
         self.process.wait().ok().and_then(|status| status.code()).map_or(Ending::Crashed, Ending::Exited)
@@ -212,7 +216,13 @@ impl Child {
 }
 
 impl Drop for Child {
+    /// SIGTERM comes first, because only dune knows the groups that it gives its own children.
     fn drop(&mut self) {
+        self.signal(Signal::TERM);
+        let asked = Instant::now();
+        while self.pipes.iter().any(Option::is_some) && asked.elapsed() < GRACE {
+            self.collect_output();
+        }
         self.signal(Signal::KILL);
         self.reap();
     }

@@ -5,6 +5,7 @@ mod child;
 mod launcher;
 mod platform;
 mod search;
+mod watchdog;
 
 pub use cancel::Cancel;
 pub use child::{Child, Ending, Finished, Usage};

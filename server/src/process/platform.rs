@@ -25,8 +25,9 @@ mod linux {
             .map_err(io::Error::other)
     }
 
+    /// SIGKILL would leave dune no time to end its own children.
     pub fn die_with_parent() -> io::Result<()> {
-        Ok(set_parent_process_death_signal(Some(Signal::KILL))?)
+        Ok(set_parent_process_death_signal(Some(Signal::TERM))?)
     }
 
     pub fn children_of(pid: u32) -> Vec<u32> {

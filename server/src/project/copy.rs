@@ -18,8 +18,9 @@ pub struct PrivateCopy {
     /// The last names of the root's path, enough of them for every `..` to stay inside.
     tail: PathBuf,
     folders: Vec<PathBuf>,
-    /// Each support file's path, where it is stored, and a hash of what is stored.
-    support: Vec<(PathBuf, PathBuf, Digest)>,
+    /// As they were copied, whatever has become of the originals since.
+    pub support: Vec<SupportFile>,
+    pub support_digest: Digest,
     _stored_support: TempDir,
 }
 
@@ -44,20 +45,17 @@ impl PrivateCopy {
             let bytes =
                 if is_coq { confined(&read_source(&file.origin)?) } else { fs::read(&file.origin).at(&file.origin)? };
             fs::write(&copy, &bytes).at(&copy)?;
-            Ok((file.path.clone(), copy, Digest::of(bytes)))
+            Ok((SupportFile { path: file.path.clone(), origin: copy }, Digest::of((&file.path, bytes))))
         };
+        let (support, digests): (Vec<_>, Vec<_>) = support.iter().enumerate().map(store).collect::<Result<_>>()?;
         Ok(Self {
             scratch: scratch.to_owned(),
             tail: names[names.len().saturating_sub(depth)..].iter().collect(),
             folders: project.folders.clone(),
-            support: support.iter().enumerate().map(store).collect::<Result<_>>()?,
+            support,
+            support_digest: Digest::of(digests),
             _stored_support: stored,
         })
-    }
-
-    /// Of the support files as they were copied, whatever has become of them since.
-    pub fn support_digest(&self) -> Digest {
-        Digest::of(self.support.iter().map(|(path, _, digest)| (path, digest)).collect::<Vec<_>>())
     }
 
     pub fn folder(&self) -> Result<Folder> {
@@ -67,8 +65,8 @@ impl PrivateCopy {
         for path in std::iter::once(folder.root.clone()).chain(self.folders.iter().map(|path| folder.root.join(path))) {
             fs::create_dir_all(&path).at(&path)?;
         }
-        for (path, stored, _) in &self.support {
-            folder.link(path, stored)?;
+        for file in &self.support {
+            folder.link(&file.path, &file.origin)?;
         }
         Ok(folder)
     }

@@ -160,18 +160,21 @@ impl<'a> Layout<'a> {
         let mut pending: Vec<_> =
             self.roles.keys().chain(&self.support).filter(|file| is_module(file)).cloned().collect();
         while let Some(file) = pending.pop() {
-            for name in references::files_read_by(&self.read(&file)).iter().filter(|name| name.is_relative()) {
-                let in_load_path = self.seen.iter().filter(|seen| seen.ends_with(name)).cloned();
-                let in_root = Some(relative(self.root, name)).filter(|path| self.root.join(path).is_file());
-                pending.extend(in_load_path.chain(in_root).filter(|path| found.insert(path.clone())));
+            for name in references::files_read_by(&self.read(&file)) {
+                let in_load_path = self.seen.iter().filter(|seen| seen.ends_with(&name)).cloned();
+                let as_named = if name.is_absolute() { name.clone() } else { relative(self.root, &name) };
+                let as_named = Some(as_named).filter(|path| self.root.join(path).is_file());
+                pending.extend(in_load_path.chain(as_named).filter(|path| found.insert(path.clone())));
             }
         }
-        self.support.extend(found.iter().cloned());
+        self.support.extend(found.iter().filter(|path| path.is_relative()).cloned());
         found
     }
 
     fn finish(mut self, flags: &Flags, discovered: bool) -> Result<Project> {
-        for fragment in self.add_references().into_iter().filter(|_| discovered) {
+        let (mut external, fragments): (Vec<_>, Vec<_>) =
+            self.add_references().into_iter().partition(|path| path.is_absolute());
+        for fragment in fragments.into_iter().filter(|_| discovered) {
             // A file made for `Load` need not compile by itself.
             self.roles.entry(fragment).and_modify(|role| *role = FileRole::Unlisted);
         }
@@ -187,8 +190,8 @@ impl<'a> Layout<'a> {
             role,
         });
         let support = self.support.iter().filter(|path| !self.roles.contains_key(*path) && origin(path).is_file());
-        let (external, folders) =
-            flags.load_paths.iter().map(|load_path| load_path.folder.clone()).partition(|folder| folder.is_absolute());
+        let mut folders = Vec::from_iter(flags.load_paths.iter().map(|load_path| load_path.folder.clone()));
+        external.extend(folders.extract_if(.., |folder| folder.is_absolute()));
         Ok(Project {
             root: self.root.to_owned(),
             files: files.collect(),

@@ -16,6 +16,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
+use crate::process::Cancel;
 use crate::prover::Toolchain;
 pub use cache::{cache_folder, create_private};
 pub use copy::{Folder, PrivateCopy};
@@ -36,7 +37,7 @@ pub struct Project {
     pub support: Vec<SupportFile>,
     /// Folders that the flags name and that the private copy must have, even if they are empty.
     pub folders: Vec<PathBuf>,
-    /// Absolute folders of compiled libraries that the flags name, and that are read in place.
+    /// What is read in place: absolute folders of compiled libraries, and files that sources name by an absolute path.
     pub external: Vec<PathBuf>,
 }
 
@@ -78,7 +79,7 @@ impl Project {
     }
 
     /// Reads the project that `start` belongs to, as it is on disk now.
-    pub fn load(start: &Path, toolchain: &Toolchain) -> Result<Self> {
+    pub fn load(start: &Path, toolchain: &Toolchain, cancel: &Cancel) -> Result<Self> {
         let (root, description) = locate::locate(start)?;
         match description {
             Description::File(name) => layout::described(&root, project_file::read(&root.join(name))?),
@@ -87,7 +88,7 @@ impl Project {
                  (often `./configure` or `make _CoqProject`)",
                 root.join(name).display()
             ))),
-            Description::Dune => dune::load(&root, toolchain),
+            Description::Dune => dune::load(&root, toolchain, cancel),
             Description::Folder => layout::folder(&root),
             Description::LoneFile(name) => layout::lone_file(&root, &name),
         }

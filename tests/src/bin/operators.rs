@@ -68,7 +68,7 @@ fn main() -> Result<()> {
 
 fn measure(root: PathBuf, options: &Options) -> Result<Tally> {
     let (toolchain, cancel) = (Toolchain::find(None)?, Cancel::default());
-    let project = Project::load(&root, &toolchain)?;
+    let project = Project::load(&root, &toolchain, &cancel)?;
     let mut engine = Engine::new(toolchain, &cache_folder()?, Audience::Batch)?;
     let operators = "default,mcoq".parse().expect("two sets");
     let settings = Settings { operators, ..Settings::load(&root, &serde_json::Value::Null)? };

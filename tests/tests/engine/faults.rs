@@ -2,13 +2,14 @@
 
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::process::{Child, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rocq_mutants::process::{Cancel, Invocation, Launcher, Priority};
-use rocq_mutants_tests::processes::{Process, children_of};
+use rocq_mutants::prover::Toolchain;
+use rocq_mutants_tests::processes::{Process, children_of, descendant_named, eventually, send, wait_for_end};
 use rocq_mutants_tests::report::{mutants, work};
 use rocq_mutants_tests::{Sandbox, read_tree};
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::Signal;
 
 use crate::{project, run, summary};
 
@@ -25,26 +26,10 @@ fn verdicts(child: Child) -> Vec<String> {
     summary(&mutants(&serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap()))
 }
 
-fn eventually<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
-    let started = Instant::now();
-    loop {
-        match found() {
-            Some(found) => return found,
-            None => assert!(started.elapsed() < Duration::from_secs(120), "waited in vain for {what}"),
-        }
-        std::thread::sleep(Duration::from_millis(20));
-    }
-}
-
 /// The Coq process that has entered the loop, other than `known`.
 fn looping(child: &Child, known: Option<u32>) -> u32 {
     let is_looping = |it: &Process| it.cpu_time > Duration::from_secs(2) && Some(it.id) != known;
     eventually("a loop", || children_of(child.id()).into_iter().find(is_looping)).id
-}
-
-/// False if the process has ended.
-fn send(id: u32, signal: Signal) -> bool {
-    kill_process(Pid::from_raw(id as i32).unwrap(), signal).is_ok()
 }
 
 #[test]
@@ -80,7 +65,7 @@ fn a_child_that_stops_reading_or_leaves_one_of_its_own_holds_nothing_up() {
 
     let finished = launcher.run(shell("sleep 600 >&- 2>&- & echo $!"), None, &cancel).unwrap();
     let left = String::from_utf8_lossy(&finished.stdout).trim().parse().unwrap();
-    eventually("the end of what was left", || Process::with_id(left).is_none().then_some(()));
+    wait_for_end(left);
 }
 
 #[test]
@@ -91,7 +76,7 @@ fn after_any_signal_no_prover_remains_and_the_next_run_resumes() {
         let prover = looping(&child, None);
         send(child.id(), signal);
         assert_eq!(child.wait().unwrap().code(), code);
-        eventually("Coq's end", || Process::with_id(prover).is_none().then_some(()));
+        wait_for_end(prover);
     }
     sandbox.write("rocq-mutants.toml", "timeout = 1");
     assert_eq!(work(&sandbox.report(&["--operators", "mcoq"])), (0, 1));
@@ -151,4 +136,42 @@ fn a_file_that_changes_during_a_run_keeps_its_own_verdicts() {
     sandbox.write("A.v", QUICK.replace("on = true", "on = on"));
     assert_eq!(verdicts(child), ["on BTF Killed on_holds", "go BTF Timeout go_holds"]);
     assert_eq!(summary(&run(&sandbox)), ["on BTF Survived"]);
+}
+
+#[test]
+fn a_loaded_file_that_changes_during_a_run_keeps_its_own_verdicts() {
+    let spec = "Lemma off_holds : off = false. Proof. reflexivity. Qed.";
+    let sandbox = project(&[
+        ("A.v", LOOPING),
+        ("B.v", "Require Case.A. Definition off := false. Load Spec."),
+        ("Spec.v", spec),
+        ("rocq-mutants.toml", "timeout = 3"),
+    ]);
+    let mut child = start(&sandbox);
+    looping(&child, None);
+    sandbox.write("Spec.v", spec.replace("= false", "= off"));
+    assert!(child.try_wait().unwrap().is_none());
+    assert!(verdicts(child)[2].starts_with("off BFT Killed"));
+    let found = mutants(&sandbox.report(&["--operators", "mcoq", "B.v"]));
+    assert!(matches!(&*found[0].status, "Survived" | "NoCoverage"), "{:?}", summary(&found));
+}
+
+#[test]
+fn a_program_that_coq_has_started_ends_with_us_even_after_sigkill() {
+    let sandbox = project(&[("A.v", QUICK)]);
+    let real = Toolchain::find(None).unwrap().program;
+    // Like a solver, it is Coq's own child. It takes no hint to end.
+    let body =
+        format!(r#"case "$*" in *A.v*) (trap '' TERM; exec sleep 300) & wait;; esac; exec '{}' "$@""#, real.display());
+    let stand_in = sandbox.script(&format!("bin/{}", real.file_name().unwrap().display()), &body);
+    for tool in ["coqtop", "coqdep"] {
+        std::os::unix::fs::symlink(real.with_file_name(tool), stand_in.with_file_name(tool)).unwrap();
+    }
+    for signal in [Signal::INT, Signal::KILL] {
+        let mut child = sandbox.command(&["run", "--coqbin", "bin"]).stderr(Stdio::null()).spawn().unwrap();
+        let solver = descendant_named(child.id(), "sleep");
+        send(child.id(), signal);
+        child.wait().unwrap();
+        wait_for_end(solver);
+    }
 }

@@ -1,10 +1,11 @@
 //! Progress, cancellation, Coq's processes, and the server's end.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rocq_mutants_tests::lsp_client::STATUS;
-use rocq_mutants_tests::processes::{Process, children_of};
+use rocq_mutants_tests::processes::{Process, children_of, send, wait_for_end};
 use rocq_mutants_tests::read_tree;
+use rustix::process::Signal;
 
 use super::*;
 
@@ -62,7 +63,7 @@ fn shutdown_ends_the_work_and_exit_the_server() {
     let project = project(&format!("{DEFS}{ENDLESS}"), "");
     let (mut client, processes) = busy(&project, json!({}));
     assert_eq!(client.request("shutdown", Value::Null), Value::Null);
-    assert_all_end(&processes);
+    processes.iter().for_each(|coq| wait_for_end(coq.id));
     let refusal = client.try_request("workspace/executeCommand", json!({ "command": "rocq-mutants.cancel" }));
     assert_eq!(refusal.expect_err("a refusal")["code"], -32600);
     client.notify("exit", Value::Null);
@@ -82,15 +83,15 @@ fn no_coq_process_outlives_the_editor_or_the_server() {
     let deaths: [fn(&mut LspClient, &mut std::process::Child); 4] = [
         |client, _| drop(client.server.stdin.take()),
         |_, editor| editor.kill().and_then(|()| editor.wait()).map(drop).unwrap(),
-        |client, _| signal(client, "TERM"),
-        |client, _| signal(client, "KILL"),
+        |client, _| assert!(send(client.server.id(), Signal::TERM)),
+        |client, _| assert!(send(client.server.id(), Signal::KILL)),
     ];
     for die in deaths {
         let mut editor = std::process::Command::new("cat").stdin(std::process::Stdio::piped()).spawn().unwrap();
         let (mut client, processes) = busy(&project, json!({ "processId": editor.id() }));
         die(&mut client, &mut editor);
         assert_ne!(client.exit_code(), Some(0));
-        assert_all_end(&processes);
+        processes.iter().for_each(|coq| wait_for_end(coq.id));
         editor.wait().unwrap();
     }
 }
@@ -110,17 +111,4 @@ fn busy(project: &Sandbox, params: Value) -> (LspClient, Vec<Process>) {
 
 fn coq_processes(client: &LspClient) -> Vec<Process> {
     children_of(client.server.id())
-}
-
-fn signal(client: &LspClient, name: &str) {
-    let kill = std::process::Command::new("sh").args(["-c", &format!("kill -{name} {}", client.server.id())]).status();
-    assert!(kill.unwrap().success());
-}
-
-fn assert_all_end(processes: &[Process]) {
-    let deadline = Instant::now() + Duration::from_secs(10);
-    while let Some(survivor) = processes.iter().find_map(|process| Process::with_id(process.id)) {
-        assert!(Instant::now() < deadline, "{survivor:?} is still there");
-        std::thread::sleep(Duration::from_millis(50));
-    }
 }

@@ -2,7 +2,10 @@
 
 use rocq_mutants::process::Launcher;
 use rocq_mutants::prover::Toolchain;
+use rocq_mutants_tests::lsp_client::LspClient;
+use rocq_mutants_tests::processes::{descendant_named, send, wait_for_end};
 use rocq_mutants_tests::{Sandbox, read_tree};
+use rustix::process::Signal;
 
 use crate::{DEFINITION, specification, verdicts};
 
@@ -91,6 +94,37 @@ fn a_workspace_chooses_dunes_coq_but_not_ours_and_its_programs_are_confined() {
     sandbox.script(if is_rocq() { "bin/rocq" } else { "bin/coqc" }, &body);
     assert_eq!(verdicts(&sandbox, &[]), ["A.v Killed"]);
     assert!(!(written.exists() && Launcher::can_confine()));
+}
+
+#[test]
+fn after_any_signal_nothing_that_dune_started_remains() {
+    let sandbox = with_slow_rule();
+    for (signal, code) in [(Signal::INT, Some(130)), (Signal::KILL, None)] {
+        let mut run = sandbox.command(&["run"]).stderr(std::process::Stdio::null()).spawn().unwrap();
+        let rule = descendant_named(run.id(), "sleep");
+        send(run.id(), signal);
+        wait_for_end(rule);
+        assert_eq!(run.wait().unwrap().code(), code);
+    }
+}
+
+#[test]
+fn an_editor_can_cancel_dune_and_the_wait_for_another_dune() {
+    let sandbox = with_slow_rule();
+    let [mut first, mut second] = [(); 2].map(|()| LspClient::start(&sandbox));
+    first.open("A.v");
+    let rule = descendant_named(first.server.id(), "sleep");
+    second.open("A.v");
+    second.listen_for(std::time::Duration::from_secs(2));
+    assert_eq!(second.quit(), Some(0));
+    first.execute("cancel", serde_json::Value::Null);
+    wait_for_end(rule);
+}
+
+/// `dune rules` has to generate a source, which takes longer than a test waits.
+fn with_slow_rule() -> Sandbox {
+    let theory = "(coq.theory (name T))\n(rule (with-stdout-to Made.v (run sleep 300)))";
+    dune_project(&[("dune", theory), ("A.v", DEFINITION)])
 }
 
 fn is_rocq() -> bool {

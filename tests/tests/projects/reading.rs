@@ -9,7 +9,8 @@ use rocq_mutants::prover::Toolchain;
 use rocq_mutants_tests::{Output, Sandbox};
 
 fn load(sandbox: &Sandbox, start: &str) -> Result<Project, String> {
-    Project::load(&sandbox.root.join(start), &Toolchain::find(None).unwrap()).map_err(|error| error.to_string())
+    Project::load(&sandbox.root.join(start), &Toolchain::find(None).unwrap(), &Default::default())
+        .map_err(|error| error.to_string())
 }
 
 /// Unlisted files stand in parentheses, and support files in brackets.

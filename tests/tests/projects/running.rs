@@ -96,3 +96,12 @@ fn a_plugin_that_the_project_built_is_loaded_and_the_sandbox_stops_its_writes() 
     assert_eq!(verdicts(&sandbox, &[]), ["src/A.v Killed"]);
     assert_eq!(written.exists(), !Launcher::can_confine());
 }
+
+#[test]
+fn a_file_that_is_loaded_by_its_absolute_path_is_not_taken_for_unchanged() {
+    let sandbox = Sandbox::with_files(&[("p/_CoqProject", "-Q . T A.v"), ("Spec.v", &specification(""))]);
+    sandbox.write("p/A.v", format!("{DEFINITION}Load \"{}\".\n", sandbox.root.join("Spec").display()));
+    assert_eq!(verdicts(&sandbox, &["p"]), ["A.v Killed"]);
+    sandbox.write("Spec.v", specification("").replace("= true", "= flag"));
+    assert_ne!(verdicts(&sandbox, &["p"]), ["A.v Killed"]);
+}

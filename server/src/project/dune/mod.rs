@@ -13,6 +13,7 @@ use path_clean::PathClean;
 use super::flags::LoadPath;
 use super::{FileRole, Project, ProjectFile, SupportFile, flags, tree};
 use crate::error::{Error, Result};
+use crate::process::Cancel;
 use crate::prover::Toolchain;
 use rules::Compilation;
 use runner::Dune;
@@ -46,12 +47,12 @@ pub fn uses_coq(folder: &Path) -> bool {
     words.windows(2).any(|pair| pair[0].ends_with(b"(using") && matches!(pair[1], b"coq" | b"rocq"))
 }
 
-pub fn load(root: &Path, toolchain: &Toolchain) -> Result<Project> {
+pub fn load(root: &Path, toolchain: &Toolchain, cancel: &Cancel) -> Result<Project> {
     let survey = Survey::take(root, toolchain)?;
     if let Some((_, project)) = ANSWERS.lock().get(root).filter(|(known, _)| *known == survey) {
         return Ok(project.clone());
     }
-    let dune = Dune::new(root, toolchain)?;
+    let dune = Dune::new(root, toolchain, cancel)?;
     let compilations = rules::compilations(&dune.rules(&survey.theory_folders())?, &dune.workspace())
         .map_err(|error| Error::Setup(format!("cannot read what `dune rules` printed: {error}")))?;
     // Findlib finds the project's own plugins where dune installs them, inside the build folder.

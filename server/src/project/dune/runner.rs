@@ -2,7 +2,7 @@
 //! `--build-dir` would be simpler, but with it dune cannot find the project's own plugins.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
@@ -20,10 +20,12 @@ use crate::prover::Toolchain;
 const LIFETIME: Duration = Duration::from_secs(14 * 24 * 60 * 60);
 const BUILD: &str = "_build";
 const LOCK: &str = "rocq-mutants.lock";
+const LOCK_RETRY: Duration = Duration::from_millis(50);
 
 pub struct Dune {
     program: Invocation,
     launcher: Launcher,
+    cancel: Cancel,
     folder: PathBuf,
     /// Dune gives up on a locked build folder, so our processes take turns.
     _turn: File,
@@ -42,14 +44,20 @@ pub fn remove_builds(cache_folder: &Path, age: Duration) -> Result<()> {
 }
 
 impl Dune {
-    pub fn new(root: &Path, toolchain: &Toolchain) -> Result<Self> {
+    pub fn new(root: &Path, toolchain: &Toolchain, cancel: &Cancel) -> Result<Self> {
         let program = find_program("dune", "a dune project")?;
         let cache_folder = cache::cache_folder()?;
         let name = Digest::of((root, &toolchain.program, &toolchain.library));
         let folder = cache_folder.join("dune").join(name.to_string());
         cache::create_private(&folder)?;
         let turn = File::create(folder.join(LOCK)).at(&folder)?;
-        turn.lock().and_then(|()| turn.set_modified(SystemTime::now())).at(&folder)?;
+        while let Err(error) = turn.try_lock() {
+            match error {
+                TryLockError::WouldBlock => cancel.check().map(|()| std::thread::sleep(LOCK_RETRY))?,
+                TryLockError::Error(error) => return Err(error).at(&folder),
+            }
+        }
+        turn.set_modified(SystemTime::now()).at(&folder)?;
         remove_builds(&cache_folder, LIFETIME)?;
 
         // Dune looks for Coq on the PATH.
@@ -58,7 +66,8 @@ impl Dune {
         let path = path.map_err(|error| Error::Setup(format!("{}: {error}", toolchain.program.display())))?;
         let program = Invocation::new(program).env("PATH", path).env("DUNE_CACHE", "disabled");
         let folder = folder.canonicalize().at(&folder)?;
-        let dune = Self { program, launcher: Launcher::new(Some(&folder), Priority::Normal), folder, _turn: turn };
+        let launcher = Launcher::new(Some(&folder), Priority::Normal);
+        let dune = Self { program, launcher, cancel: cancel.clone(), folder, _turn: turn };
         link_entries(root, &dune.workspace()).at(dune.workspace())?;
         Ok(dune)
     }
@@ -87,7 +96,7 @@ impl Dune {
     fn run(&self, command: &str, arguments: impl Iterator<Item = PathBuf>) -> Result<()> {
         let options = [command, "--root", ".", "--build-dir", BUILD, "--disable-promotion", "--no-print-directory"];
         let invocation = self.program.clone().in_folder(&self.workspace()).args(options).args(arguments);
-        let finished = self.launcher.run(invocation, None, &Cancel::default())?;
+        let finished = self.launcher.run(invocation, None, &self.cancel)?;
         if finished.succeeded() {
             return Ok(());
         }
