@@ -51,10 +51,12 @@ fn main() {
     println!("{}", EVENTS.map(|event| format!("{} {event}", editor.tally[event])).join(", "));
     assert!(editor.tally.values().all(|&count| count > 0), "some things never happened: make more saves");
     let (early, late) = readings.split_at(CHECKPOINTS / 2);
-    for (index, Gauge { name, slack, .. }) in GAUGES.into_iter().enumerate() {
+    let grown = GAUGES.into_iter().enumerate().filter_map(|(index, Gauge { name, slack, .. })| {
         let [early, late] = [early, late].map(|half| half.iter().map(|reading| reading[index]).max().unwrap_or(0));
-        assert!(late <= early + slack, "{name} grew from {early} to {late}");
-    }
+        (late > early + slack).then(|| format!("{name} grew from {early} to {late}"))
+    });
+    let grown = Vec::from_iter(grown);
+    assert!(grown.is_empty(), "{}", grown.join(", "));
     assert_eq!(editor.client.quit(), Some(0));
     println!("Every checkpoint agreed with a fresh run, and no figure grew by more than its slack.");
 }

@@ -18,12 +18,20 @@ const LOOPING: &str = "Definition on := true. Lemma on_holds : on = true. Proof.
     Definition go := true. Lemma go_holds : go = true. Proof. first [ reflexivity | do 2000000000 idtac ]. Qed.";
 
 fn start(sandbox: &Sandbox) -> Child {
+    start_with(sandbox, &[])
+}
+
+fn start_with(sandbox: &Sandbox, options: &[&str]) -> Child {
     let mut command = sandbox.command(&["run", "--operators", "mcoq", "--format", "json", "--jobs", "1"]);
-    command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap()
+    command.args(options).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap()
 }
 
 fn verdicts(child: Child) -> Vec<String> {
-    summary(&mutants(&serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap()))
+    summary(&mutants(&report_of(child)))
+}
+
+fn report_of(child: Child) -> serde_json::Value {
+    serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap()
 }
 
 /// The Coq process that has entered the loop, other than `known`.
@@ -129,49 +137,54 @@ fn three_runs_at_once_share_a_private_cache() {
 }
 
 #[test]
-fn a_file_that_changes_during_a_run_keeps_its_own_verdicts() {
-    let sandbox = project(&[("A.v", LOOPING), ("rocq-mutants.toml", "timeout = 3")]);
-    let child = start(&sandbox);
-    looping(&child, None);
-    sandbox.write("A.v", QUICK.replace("on = true", "on = on"));
-    assert_eq!(verdicts(child), ["on BTF Killed on_holds", "go BTF Timeout go_holds"]);
-    assert_eq!(summary(&run(&sandbox)), ["on BTF Survived"]);
-}
+fn files_that_change_during_a_run_keep_their_own_verdicts_even_those_that_are_loaded() {
+    let files = [
+        ("A.v", QUICK),
+        ("B.v", "Require Import Case.A. Definition off := false. Definition up := true."),
+        ("C.v", "Require Import Case.B. Lemma off_holds : off = false. Proof. reflexivity. Qed. Load Spec."),
+        ("Spec.v", "Lemma up_holds : up = true. Proof. reflexivity. Qed."),
+    ];
+    let sandbox = project(&files);
+    let gate = sandbox.root.join("gate");
+    before_compiling(&sandbox, &format!("until [ -e '{}' ]; do sleep 0.2; done", gate.display()));
+    let child = start_with(&sandbox, &["--coqbin", "bin"]);
+    descendant_named(child.id(), "sleep");
+    for (path, text) in files {
+        sandbox.write(path, text.replace(". Proof. reflexivity", " \\/ True. Proof. now right"));
+    }
+    sandbox.write(gate, "");
+    let report = report_of(child);
+    assert!(mutants(&report).iter().map(|it| &it.status).eq(["Killed"; 3]), "{:?}", summary(&mutants(&report)));
+    assert_eq!(report["files"]["A.v"]["source"], QUICK);
 
-#[test]
-fn a_loaded_file_that_changes_during_a_run_keeps_its_own_verdicts() {
-    let spec = "Lemma off_holds : off = false. Proof. reflexivity. Qed.";
-    let sandbox = project(&[
-        ("A.v", LOOPING),
-        ("B.v", "Require Case.A. Definition off := false. Load Spec."),
-        ("Spec.v", spec),
-        ("rocq-mutants.toml", "timeout = 3"),
-    ]);
-    let mut child = start(&sandbox);
-    looping(&child, None);
-    sandbox.write("Spec.v", spec.replace("= false", "= off"));
-    assert!(child.try_wait().unwrap().is_none());
-    assert!(verdicts(child)[2].starts_with("off BFT Killed"));
-    let found = mutants(&sandbox.report(&["--operators", "mcoq", "B.v"]));
-    assert!(matches!(&*found[0].status, "Survived" | "NoCoverage"), "{:?}", summary(&found));
+    let next = mutants(&sandbox.report(&["--operators", "mcoq", "--coqbin", "bin"]));
+    assert!(
+        next.iter().map(|it| matches!(&*it.status, "Survived" | "NoCoverage")).eq([true; 3]),
+        "{:?}",
+        summary(&next)
+    );
 }
 
 #[test]
 fn a_program_that_coq_has_started_ends_with_us_even_after_sigkill() {
     let sandbox = project(&[("A.v", QUICK)]);
-    let real = Toolchain::find(None).unwrap().program;
     // Like a solver, it is Coq's own child. It takes no hint to end.
-    let body =
-        format!(r#"case "$*" in *A.v*) (trap '' TERM; exec sleep 300) & wait;; esac; exec '{}' "$@""#, real.display());
-    let stand_in = sandbox.script(&format!("bin/{}", real.file_name().unwrap().display()), &body);
-    for tool in ["coqtop", "coqdep"] {
-        std::os::unix::fs::symlink(real.with_file_name(tool), stand_in.with_file_name(tool)).unwrap();
-    }
+    before_compiling(&sandbox, "(trap '' TERM; exec sleep 300) & wait");
     for signal in [Signal::INT, Signal::KILL] {
-        let mut child = sandbox.command(&["run", "--coqbin", "bin"]).stderr(Stdio::null()).spawn().unwrap();
+        let mut child = start_with(&sandbox, &["--coqbin", "bin"]);
         let solver = descendant_named(child.id(), "sleep");
         send(child.id(), signal);
         child.wait().unwrap();
         wait_for_end(solver);
+    }
+}
+
+/// Puts a Coq in `bin` that runs these commands before it compiles `A.v`.
+fn before_compiling(sandbox: &Sandbox, commands: &str) {
+    let real = Toolchain::find(None).unwrap().program;
+    let body = format!(r#"case "$*" in *A.v*) {commands};; esac; exec '{}' "$@""#, real.display());
+    let stand_in = sandbox.script(&format!("bin/{}", real.file_name().unwrap().display()), &body);
+    for tool in ["coqtop", "coqdep"] {
+        std::os::unix::fs::symlink(real.with_file_name(tool), stand_in.with_file_name(tool)).unwrap();
     }
 }
