@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use super::fork::Fork;
 use super::round::Round;
 use super::worker::Worker;
 use super::{recompile, replay};
@@ -22,19 +23,31 @@ pub(super) enum Attempt {
     Failed(ItemRef, usize, Failure),
 }
 
-/// A REPL need only read the slice's last item up to sentence `until`.
-pub(super) fn attempt(
-    worker: &mut Worker,
-    definition: ItemRef,
-    slice: &Slice,
-    until: usize,
-    edit: Option<&Edit>,
-) -> Result<Attempt> {
+/// What Coq is to read.
+#[derive(Clone, Copy)]
+pub(super) struct Check<'a> {
+    pub definition: ItemRef,
+    pub slice: &'a Slice,
+    /// A REPL need only read the slice's last item up to this sentence.
+    pub until: usize,
+    pub edit: Option<&'a Edit>,
+    pub fork: Option<&'a Fork>,
+}
+
+impl Check<'_> {
+    /// The edit, unless a twin has it.
+    pub fn edit_in_place(&self) -> Option<&Edit> {
+        self.edit.filter(|_| self.fork.is_none())
+    }
+}
+
+pub(super) fn attempt(worker: &mut Worker, check: &Check) -> Result<Attempt> {
+    let Check { definition, slice, edit, .. } = *check;
     let (round, started) = (worker.round, Instant::now());
     let outcome = if slice.starts_at(definition) {
-        replay::in_file(worker, definition, &slice.files[&definition.file()], until, edit)?
+        replay::in_file(worker, check)?
     } else if slice.is_joined {
-        replay::joined(worker, definition, slice, until, edit)?
+        replay::joined(worker, check)?
     } else {
         worker.make_room();
         recompile::slice(round, definition, slice, edit)?
@@ -57,6 +70,7 @@ pub(super) fn attempt(
         kept,
         thin,
         joined,
+        forked = check.fork.is_some(),
         mutant,
         definition = unit.document.name(item)
     );

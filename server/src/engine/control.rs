@@ -4,12 +4,12 @@
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::attempt::{self, Attempt, WHOLE};
+use super::attempt::{self, Attempt, Check, WHOLE};
 use super::slicer::cost;
 use super::worker::{Worker, cpu_of};
 use crate::digest::Digest;
 use crate::error::Result;
-use crate::graph::{ItemRef, Slice};
+use crate::graph::ItemRef;
 
 /// By the slice that was tried.
 #[derive(Default)]
@@ -22,19 +22,20 @@ enum Control {
     Failed,
 }
 
-/// Whether the slice passes unmutated, up to this sentence of its last item.
-pub(super) fn passes(worker: &mut Worker, definition: ItemRef, slice: &Slice, sentence: usize) -> Result<bool> {
-    let (round, key) = (worker.round, Digest::of(slice));
+/// Whether a check without an edit passes.
+pub(super) fn passes(worker: &mut Worker, check: &Check) -> Result<bool> {
+    let Check { definition, slice, until: sentence, fork, .. } = *check;
+    let (round, key) = (worker.round, Digest::of((slice, fork.map(|fork| (definition, fork.at)))));
     let known = round.controls.0.lock().get(&key).copied();
     // Another mutant may fail further on, so only a dear proof is worth leaving unfinished.
     let is_dear = |last: ItemRef| cpu_of(round.unit(last.file()), last.item()) * 2 > cost(round, slice);
     let until = match known {
         Some(Control::PassedUpTo(last)) if last >= sentence => return Ok(true),
         Some(Control::Failed) => return Ok(false),
-        None if (slice.starts_at(definition) || slice.is_joined) && slice.last().is_some_and(is_dear) => sentence,
+        None if slice.is_replayed(definition) && slice.last().is_some_and(is_dear) => sentence,
         _ => WHOLE,
     };
-    let result = match attempt::twice(|| attempt::attempt(worker, definition, slice, until, None))? {
+    let result = match attempt::twice(|| attempt::attempt(worker, &Check { until, ..*check }))? {
         Attempt::Passed(_) => Control::PassedUpTo(until),
         Attempt::Failed(item, _, failure) => {
             tracing::info!("{} fails unmutated: {failure}", round.unit(item.file()).document.name(item.item()));

@@ -86,7 +86,12 @@ impl Definition<'_> {
                 if whole.targets.len() > in_file.targets.len() && self.checked() > 0 {
                     self.publish(not_counted, None);
                 }
-                needs = self.advance(worker, &mut trials, &whole, is_whole)?;
+                let outdated = round.outdated_files(self.unit.file, &whole);
+                if !outdated.is_empty() {
+                    whole.targets.retain(|target| target.distance.is_some());
+                }
+                needs = self.advance(worker, &mut trials, &whole, is_whole && outdated.is_empty())?;
+                needs.extend(outdated.into_iter().filter(|_| is_open(self)));
                 if self.mutants.iter().any(|(_, mutant)| mutant.verdict.is_live()) {
                     not_counted = whole.unproved.len();
                 }
@@ -107,6 +112,7 @@ impl Definition<'_> {
         let is_forced = request.mode != Mode::Fast
             || request.check_again.iter().any(|(file, name)| file == path && *name == self.name);
         let mut needs = Needs::new();
+        trials.open = self.mutants.iter().filter(|(_, mutant)| self.is_open(mutant)).map(|it| it.0.clone()).collect();
         for index in 0..self.mutants.len() {
             let (edit, mutant) = &self.mutants[index];
             if mutant.verdict != Verdict::Pending {

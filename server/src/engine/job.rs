@@ -203,7 +203,7 @@ impl<'a> Job<'a> {
 
     /// Ends idle REPLs until there is room for every worker. In a batch, one is idle only while
     /// its worker builds a file or waits for one.
-    pub fn make_room(&self) {
+    pub fn shrink_pool(&self) {
         let idle = self.request.settings.memory.saturating_sub(self.workers as u64 * MEGABYTES_PER_PROCESS);
         self.engine.pool.shrink_to(idle << 20);
     }
@@ -221,7 +221,7 @@ impl<'a> Job<'a> {
         imports: &[usize],
         extra_flags: &[String],
     ) -> Result<Reply<Parked>> {
-        self.make_room();
+        self.shrink_pool();
         let folder = self.folder_with(imports.iter().copied())?;
         folder.write(path, b"")?;
         let flags = [&self.workspace.files[file].flags, extra_flags].concat();

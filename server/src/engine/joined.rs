@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 
+use super::part::Part;
 use super::round::Round;
 use super::script::{Step, open_blocks, steps};
 use crate::graph::{ItemRef, Slice, Treatment};
@@ -11,12 +12,6 @@ use crate::syntax::{Kind, WordKind, words};
 
 /// The name of the one file.
 pub(super) const JOINED: &str = "MutantsJoined";
-
-/// Some sentences, and the item that is to blame if one of them fails.
-pub(super) struct Part<'a> {
-    pub item: Option<ItemRef>,
-    pub steps: Vec<Step<'a>>,
-}
 
 /// A `Require` without filters.
 struct Requirement<'a> {
@@ -30,9 +25,8 @@ struct Requirement<'a> {
 pub(super) fn can_join(round: &Round, slice: &Slice, targets: &[ItemRef]) -> bool {
     let (workspace, files) = (&round.job.workspace, || slice.files.keys().copied());
     let sees_all = |target: &ItemRef| {
-        let ancestors = &workspace.order.ancestors[target.file()];
         let items = &round.unit(target.file()).document.items[target.item()..];
-        files().take_while(|&file| file < target.file()).all(|file| ancestors.binary_search(&file).is_ok())
+        files().take_while(|&file| file < target.file()).all(|file| workspace.order.sees(target.file(), file))
             && (target.file == slice.from.file
                 || items[0].command.kind == Kind::Setting
                 || !items.iter().any(|item| item.command.is_require()))
@@ -60,7 +54,7 @@ pub(super) fn parts<'a>(round: &'a Round, slice: &Slice, mutant: Option<(ItemRef
 fn as_module<'a>(round: &'a Round, slice: &Slice, file: usize, mutant: Option<(ItemRef, &Edit)>) -> Vec<Part<'a>> {
     let (unit, name) = (round.unit(file), module(round, file));
     let document = &unit.document;
-    let part = |item: usize, steps: Vec<Step<'a>>| Part { item: Some(ItemRef::new(file, item)), steps };
+    let part = |item: usize, steps: Vec<Step<'a>>| Part::new(ItemRef::new(file, item), steps);
     let requirement = |item: usize| {
         Requirement::read(&document.statement(item).text).filter(|_| document.items[item].command.is_require())
     };
@@ -99,7 +93,7 @@ fn as_module<'a>(round: &'a Round, slice: &Slice, file: usize, mutant: Option<(I
     if slice.files[&file].len() == unit.nodes.len() {
         // Open obligations fail here, and not in the item before.
         let ends = open_blocks(document).chain([name]).map(|name| sentence(format!("End {name}.")));
-        parts.push(Part { item: None, steps: ends.collect() });
+        parts.push(Part { steps: ends.collect(), ..Part::default() });
     }
     parts
 }

@@ -1,44 +1,51 @@
 //! Checks a mutant in a REPL that already stands before its definition, or close to it.
 
-use super::attempt::{Attempt, WHOLE, at_end, has_drifted};
-use super::joined::{self, Part};
+use super::attempt::{Attempt, Check, WHOLE, at_end, has_drifted};
+use super::fork::unfaithful;
+use super::joined;
+use super::part::Part;
 use super::round::Round;
 use super::script::steps;
 use super::worker::{Worker, cpu_of};
 use crate::digest::Digest;
 use crate::error::Result;
-use crate::graph::{ItemRef, Slice, Treatment};
-use crate::mutate::Edit;
+use crate::graph::{ItemRef, Treatment};
+use crate::pool::Parked;
 use crate::prover::{Failure, Repl, suggested_using};
 use crate::syntax::Kind;
 
-pub(super) fn in_file(
-    worker: &mut Worker,
-    definition: ItemRef,
-    treatments: &[Treatment],
-    until: usize,
-    edit: Option<&Edit>,
-) -> Result<Attempt> {
-    let (round, file) = (worker.round, definition.file());
-    let unit = round.unit(file);
-    let repl = match worker.park(file, definition.item())? {
-        Ok(seat) => &mut seat.parked.repl,
-        Err(failure) => return Ok(Attempt::Failed(definition, 0, failure)),
-    };
+/// The parts of one check.
+struct Reading<'a> {
+    round: &'a Round<'a>,
+    check: &'a Check<'a>,
+    /// Those that the next check may have too, each with its hash. A REPL keeps them.
+    shared: Vec<Part<'a>>,
+    route: Vec<Digest>,
+    own: Vec<Part<'a>>,
+}
+
+pub(super) fn in_file(worker: &mut Worker, check: &Check) -> Result<Attempt> {
+    let (round, definition, file) = (worker.round, check.definition, check.definition.file());
+    let (unit, treatments) = (round.unit(file), &check.slice.files[&file]);
     let part = |(item, &treatment): (usize, &Treatment)| {
         let here = ItemRef::new(file, item);
-        Part { item: Some(here), steps: steps(unit, item, treatment, edit.filter(|_| here == definition)) }
+        Part::new(here, steps(unit, item, treatment, check.edit_in_place().filter(|_| here == definition)))
     };
     let parts: Vec<Part> = treatments.iter().enumerate().skip(definition.item()).map(part).collect();
-    let outcome = read(round, definition, repl, &parts, until)?;
-    // Unlike `coqc`, the REPL lets obligations stay open.
     let items = items(&parts);
+    let reading = Reading::new(round, check, Vec::new(), parts);
+    let parked = match worker.park_beyond(file, definition.item(), &reading.route)? {
+        Ok(seat) => &mut seat.parked,
+        Err(failure) => return Ok(Attempt::Failed(definition, 0, failure)),
+    };
+    let outcome = reading.go_on(parked, parked.items_passed() - definition.item())?;
+    // Unlike `coqc`, the REPL lets obligations stay open.
     let has_program = items.iter().any(|item| unit.item(item.item()).command.program);
     let comes_later = unit.document.items[treatments.len()..].iter().any(|it| it.command.kind == Kind::Obligation);
-    if matches!(outcome, Attempt::Failed(..)) || !has_program || comes_later || until != WHOLE {
+    if matches!(outcome, Attempt::Failed(..)) || !has_program || comes_later || check.until != WHOLE {
         return Ok(outcome);
     }
-    Ok(match repl.open_obligations(round.job.cancel)? {
+    Ok(match parked.repl.open_obligations(round.job.cancel)? {
         Ok(None) => outcome,
         Ok(Some(open)) => at_end(round, definition, &items, Failure::Rejected(open)),
         Err(failure) => at_end(round, definition, &items, failure),
@@ -46,51 +53,76 @@ pub(super) fn in_file(
 }
 
 /// What comes before the definition is read only where it differs from the last joined slice.
-pub(super) fn joined(
-    worker: &mut Worker,
-    definition: ItemRef,
-    slice: &Slice,
-    until: usize,
-    edit: Option<&Edit>,
-) -> Result<Attempt> {
-    let round = worker.round;
-    let parts = joined::parts(round, slice, edit.map(|edit| (definition, edit)));
-    let before = parts.iter().rposition(|part| part.item == Some(definition)).unwrap_or(0);
-    let route: Vec<Digest> = parts[..before].iter().map(|part| Digest::of(&part.steps)).collect();
-    let rewound = worker.joined_repl(definition.file())?.and_then(|parked| Ok((parked.rewind(&route)?, parked)));
-    let (passed, parked) = match rewound {
-        Ok(rewound) => rewound,
-        Err(failure) => return Ok(Attempt::Failed(definition, 0, failure)),
-    };
-    for index in passed..before {
-        match read(round, definition, &mut parked.repl, &parts[index..=index], WHOLE)? {
-            Attempt::Passed(_) => parked.passed(route[index]),
-            failed => return Ok(failed),
-        }
+pub(super) fn joined(worker: &mut Worker, check: &Check) -> Result<Attempt> {
+    let (round, definition) = (worker.round, check.definition);
+    let mut before = joined::parts(round, check.slice, check.edit_in_place().map(|edit| (definition, edit)));
+    let rest = before.split_off(before.iter().rposition(|part| part.item == Some(definition)).unwrap_or(0));
+    let reading = Reading::new(round, check, before, rest);
+    match worker.joined_repl(definition.file())?.and_then(|parked| Ok((parked.rewind(&reading.route)?, parked))) {
+        Ok((passed, parked)) => reading.go_on(parked, passed),
+        Err(failure) => Ok(Attempt::Failed(definition, 0, failure)),
     }
-    read(round, definition, &mut parked.repl, &parts[before..], until)
 }
 
-/// The last item is read up to sentence `until`.
-fn read(round: &Round, definition: ItemRef, repl: &mut Repl, parts: &[Part], until: usize) -> Result<Attempt> {
-    let (job, mut drifted) = (round.job, Vec::new());
-    let last = parts.iter().rposition(|part| part.item.is_some());
-    for (index, Part { item, steps }) in parts.iter().enumerate() {
-        let (unit, number) = round.units(item.unwrap_or(definition));
-        for (sentence, step) in steps.iter().enumerate() {
-            match (repl.send(step, job.time_limit(cpu_of(unit, number)), job.cancel)?, *item) {
-                (Ok(printed), _) => {
-                    drifted.extend(item.filter(|_| has_drifted(unit, number, suggested_using(&printed))))
+impl<'a> Reading<'a> {
+    /// `rest` starts with the definition.
+    fn new(round: &'a Round<'a>, check: &'a Check<'a>, mut shared: Vec<Part<'a>>, rest: Vec<Part<'a>>) -> Self {
+        let mut route: Vec<Digest> = shared.iter().map(|part| Digest::of(&part.steps)).collect();
+        let Some(fork) = check.fork else { return Self { round, check, shared, route, own: rest } };
+        let (together, own) = fork.split(round, rest, check.edit);
+        route.extend(together.iter().map(|part| Digest::of((fork.id, part.twin(), &part.steps))));
+        shared.extend(together);
+        Self { round, check, shared, route, own }
+    }
+
+    /// For a REPL that stands after the first `passed` shared parts.
+    fn go_on(&self, parked: &mut Parked, passed: usize) -> Result<Attempt> {
+        let Check { definition, edit, fork, until, .. } = *self.check;
+        for (part, &leg) in self.shared.iter().zip(&self.route).skip(passed) {
+            let before = parked.repl.state();
+            let parts = if fork.is_none_or(|fork| fork.takes_up(part)) { std::slice::from_ref(part) } else { &[] };
+            if let Attempt::Failed(item, sentence, failure) = self.read(&mut parked.repl, parts, WHOLE)? {
+                let Some(fork) = fork else { return Ok(Attempt::Failed(item, sentence, failure)) };
+                if let Some(outcome) = fork.absorb(part, item, sentence, failure) {
+                    return Ok(outcome);
                 }
-                (Err(failure), Some(item)) => return Ok(Attempt::Failed(item, sentence, failure)),
-                (Err(failure), None) => return Ok(at_end(round, definition, &items(&parts[..index]), failure)),
+                if let Err(lost) = parked.repl.back_to(before) {
+                    return Ok(Attempt::Failed(definition, 0, lost));
+                }
             }
-            if Some(index) == last && sentence == until {
-                return Ok(Attempt::Passed(drifted));
+            parked.passed(leg);
+        }
+        let Some(fork) = fork else { return self.read(&mut parked.repl, &self.own, until) };
+        let outcome = fork.early_failure(edit).map_or_else(|| self.read(&mut parked.repl, &self.own, until), Ok)?;
+        Ok(fork.unmarked(outcome, edit))
+    }
+
+    /// The last item is read up to sentence `until`.
+    fn read(&self, repl: &mut Repl, parts: &[Part], until: usize) -> Result<Attempt> {
+        let (round, job, definition, mut drifted) = (self.round, self.round.job, self.check.definition, Vec::new());
+        let last = parts.iter().rposition(|part| part.item.is_some());
+        for (index, Part { item, steps, renaming }) in parts.iter().enumerate() {
+            let (unit, number) = round.units(item.unwrap_or(definition));
+            let renamed = renaming.as_ref().map(|renaming| renaming.apply(steps, repl, job.cancel)).transpose()?;
+            let renamed = match renamed.transpose() {
+                Ok(renamed) => renamed,
+                Err(name) => return Ok(Attempt::Failed(item.unwrap_or(definition), 0, unfaithful(&name))),
+            };
+            for (sentence, step) in renamed.as_ref().unwrap_or(steps).iter().enumerate() {
+                match (repl.send(step, job.time_limit(cpu_of(unit, number)), job.cancel)?, *item) {
+                    (Ok(printed), _) => {
+                        drifted.extend(item.filter(|_| has_drifted(unit, number, suggested_using(&printed))))
+                    }
+                    (Err(failure), Some(item)) => return Ok(Attempt::Failed(item, sentence, failure)),
+                    (Err(failure), None) => return Ok(at_end(round, definition, &items(&parts[..index]), failure)),
+                }
+                if Some(index) == last && sentence == until {
+                    return Ok(Attempt::Passed(drifted));
+                }
             }
         }
+        Ok(Attempt::Passed(drifted))
     }
-    Ok(Attempt::Passed(drifted))
 }
 
 fn items(parts: &[Part]) -> Vec<ItemRef> {

@@ -1,6 +1,8 @@
 //! One consistent view of the graph. Files are linked when first needed, with the facts known then.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
@@ -8,10 +10,14 @@ use super::Audience;
 use super::build::Build;
 use super::control::Controls;
 use super::job::Job;
+use super::worker::cpu_of;
 use super::workspace::with_keywords;
 use crate::digest::Digest;
 use crate::graph::{Health, Impact, ItemRef, Knowledge, Unit, affected_since};
 use crate::syntax::{Document, Source};
+
+/// Less than this is sooner checked than built.
+const WORTH_BUILDING: Duration = Duration::from_millis(200);
 
 pub(super) struct Round<'a> {
     pub job: &'a Job<'a>,
@@ -83,8 +89,7 @@ impl<'a> Round<'a> {
         let mut needs: Vec<usize> = reached.clone().filter(is_unknown).map(ItemRef::file).collect();
         // Their other imports are used as they are, and so have to exist.
         let imports = job.workspace.order.with_ancestors(reached.map(ItemRef::file));
-        let is_apart =
-            |&file: &usize| file != mutated && job.workspace.order.ancestors[file].binary_search(&mutated).is_err();
+        let is_apart = |&file: &usize| !job.workspace.order.sees(file, mutated);
         needs.extend(
             imports
                 .into_iter()
@@ -92,6 +97,21 @@ impl<'a> Round<'a> {
         );
         needs.dedup();
         needs
+    }
+
+    /// The later files in which `impact` is mostly a guess from an outdated build. Building them
+    /// costs less than checking all that with each mutant.
+    pub fn outdated_files(&self, mutated: usize, impact: &Impact) -> Vec<usize> {
+        let mut guessed: BTreeMap<usize, Duration> = BTreeMap::new();
+        for target in impact.targets.iter().filter(|target| target.distance.is_none()) {
+            let (unit, item) = self.units(target.item);
+            if unit.file != mutated && !unit.nodes[item].is_current && self.job.builds[unit.file].get().is_none() {
+                *guessed.entry(unit.file).or_default() += cpu_of(unit, item);
+            }
+        }
+        let whole = |unit: &Unit| (0..unit.nodes.len()).map(|item| cpu_of(unit, item)).sum::<Duration>();
+        guessed.retain(|&file, cpu| *cpu > WORTH_BUILDING && *cpu * 2 > whole(self.unit(file)));
+        guessed.into_keys().collect()
     }
 
     /// Whether the request's `since`, if it has one, lets this item in. Every file has been built.

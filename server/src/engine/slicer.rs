@@ -1,6 +1,7 @@
 //! Chooses what Coq reads in order to check some of a definition's targets.
 
 use std::cell::OnceCell;
+use std::ops::RangeBounds;
 use std::time::Duration;
 
 use super::joined::can_join;
@@ -82,9 +83,7 @@ impl Slicer {
     fn purpose<'a>(&self, round: &'a Round, targets: &[ItemRef]) -> Purpose<'a> {
         let (order, definition) = (&round.job.workspace.order, self.definition);
         let last = targets.last().copied().unwrap_or(definition);
-        let is_read = |&file: &usize| {
-            file == definition.file() || order.ancestors[file].binary_search(&definition.file()).is_ok()
-        };
+        let is_read = |&file: &usize| order.sees(file, definition.file());
         let all = order.with_ancestors(targets.iter().chain([&definition]).map(|target| target.file()));
         let (files, loaded): (Vec<usize>, Vec<usize>) = all.into_iter().partition(is_read);
         let extent = |&file: &usize| {
@@ -111,15 +110,19 @@ impl Slicer {
 
 /// A guess at the time that Coq takes to read it.
 pub(super) fn cost(round: &Round, slice: &Slice) -> Duration {
-    let of_file = |(&file, treatments): (&usize, &Vec<Treatment>)| -> Duration {
-        let of_item = |(item, treatment): (usize, &Treatment)| match treatment {
-            Treatment::Omit => Duration::ZERO,
-            Treatment::Admit => STATING,
-            Treatment::Run if slice.is_joined && round.unit(file).item(item).command.is_require() => Duration::ZERO,
-            Treatment::Run => cpu_of(round.unit(file), item),
-        };
-        let is_compiled = slice.files.len() > 1 && !slice.is_joined;
-        STARTING * u32::from(is_compiled) + treatments.iter().enumerate().map(of_item).sum::<Duration>()
+    let compiled = if slice.files.len() > 1 && !slice.is_joined { slice.files.len() } else { 0 };
+    STARTING * compiled as u32 + cost_within(round, slice, ..)
+}
+
+/// The same for some of its items.
+pub(super) fn cost_within(round: &Round, slice: &Slice, items: impl RangeBounds<ItemRef>) -> Duration {
+    let of_item = |(item, treatment): (ItemRef, Treatment)| {
+        let (unit, item) = round.units(item);
+        match treatment {
+            Treatment::Run if slice.is_joined && unit.item(item).command.is_require() => Duration::ZERO,
+            Treatment::Run => cpu_of(unit, item),
+            _ => STATING,
+        }
     };
-    slice.files.iter().map(of_file).sum()
+    slice.items().filter(|(item, _)| items.contains(item)).map(of_item).sum()
 }

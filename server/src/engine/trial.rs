@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::time::Instant;
 
-use super::attempt::{self, Attempt, WHOLE, twice};
+use super::attempt::{self, Attempt, Check, WHOLE, twice};
 use super::control;
+use super::fork::{self, Fork};
 use super::ledger::{Fate, Record};
 use super::recompile;
 use super::round::{Extent, Round};
@@ -22,6 +23,12 @@ pub(super) struct Trials {
     /// What killed this definition's other mutants, the latest last.
     killers: Vec<ItemRef>,
     slicer: Slicer,
+    /// The mutants that are still to be decided, in the order in which they will be.
+    pub open: Vec<Edit>,
+    /// The last one, whose twins a REPL may still hold.
+    fork: Option<Fork>,
+    /// No fork has failed without a mutant.
+    may_fork: bool,
 }
 
 /// Files that have to be built before the mutant can be decided.
@@ -30,7 +37,8 @@ pub(super) type Needs = Vec<usize>;
 impl Trials {
     /// `mutants` are the definition's mutated sentences.
     pub fn new(definition: ItemRef, mutants: Vec<Vec<u8>>) -> Self {
-        Self { definition, killers: Vec::new(), slicer: Slicer::new(definition, mutants) }
+        let slicer = Slicer::new(definition, mutants);
+        Self { definition, killers: Vec::new(), slicer, open: Vec::new(), fork: None, may_fork: true }
     }
 
     /// Goes on until `record` has a fate, all targets of `impact` have passed, or files are needed.
@@ -138,44 +146,60 @@ impl Trials {
         let run = Vec::from_iter(&record.drifted(round) | &targets.iter().copied().collect());
         let slice = self.slicer.slice(round, &run, edit);
         record.is_checked = true;
-        // What fails across files in the definition's own has passed there, and its control is not joined.
-        let is_artefact = |item: ItemRef, failure: &Failure| {
-            let is_back = item.file == self.definition.file && slice.files.len() > 1;
-            ((slice.is_thin || slice.is_joined) && is_back) || (slice.is_thin && failure.lacks_instance())
-        };
-        match twice(|| attempt::attempt(worker, self.definition, &slice, WHOLE, Some(edit)))? {
+        let fork = self.plan_fork(round, &slice, &run, edit);
+        let check =
+            Check { definition: self.definition, slice: &slice, until: WHOLE, edit: Some(edit), fork: fork.as_ref() };
+        match twice(|| attempt::attempt(worker, &check))? {
             Attempt::Passed(drifted) => record.drift(round, &drifted),
-            Attempt::Failed(item, _, failure) if is_artefact(item, &failure) => {
-                tracing::info!("a shortcut may be to blame: {failure}");
-                self.slicer.take_no_shortcuts();
-                return self.check(worker, targets, edit, record);
-            }
-            Attempt::Failed(item, sentence, failure)
-                if matches!(failure, Failure::Lost(_)) || self.passes_unmutated(worker, &slice, item, sentence)? =>
-            {
+            Attempt::Failed(item, sentence, failure) if self.is_the_mutants(worker, &check, item, sentence, &failure)? => {
                 self.killers.retain(|&killer| killer != item);
                 self.killers.push(item);
                 record.fate = Some(self.fate(round, item, sentence, failure));
             }
-            Attempt::Failed(..) if slice.is_thin || slice.is_joined => {
-                self.slicer.take_no_shortcuts();
+            Attempt::Failed(.., failure) if fork.is_some() || slice.is_thin || slice.is_joined => {
+                tracing::info!("a shortcut may be to blame: {failure}");
+                if fork.is_some() {
+                    self.may_fork = false;
+                } else {
+                    self.slicer.take_no_shortcuts();
+                }
                 return self.check(worker, targets, edit, record);
             }
             Attempt::Failed(..) => return Ok(Some(slice)),
         }
+        self.fork = fork.or(self.fork.take());
         Ok(None)
     }
 
-    fn passes_unmutated(
+    fn plan_fork(&mut self, round: &Round, slice: &Slice, run: &[ItemRef], edit: &Edit) -> Option<Fork> {
+        let from_here = &self.open[self.open.iter().position(|open| open == edit).filter(|_| self.may_fork)?..];
+        Fork::plan(round, self.definition, slice, run, from_here, &mut self.fork)
+    }
+
+    /// Whether the mutant, and nothing else, made the check fail at `culprit`.
+    fn is_the_mutants(
         &mut self,
         worker: &mut Worker,
-        slice: &Slice,
+        check: &Check,
         culprit: ItemRef,
         sentence: usize,
+        failure: &Failure,
     ) -> Result<bool> {
-        let round = worker.round;
+        let (round, slice) = (worker.round, check.slice);
+        // What fails across files in the definition's own has passed there, and its control is not joined.
+        let is_back = culprit.file == self.definition.file && slice.files.len() > 1;
+        if ((slice.is_thin || slice.is_joined) && is_back)
+            || (slice.is_thin && failure.lacks_instance())
+            || (check.fork.is_some() && fork::may_have_caused(failure))
+        {
+            return Ok(false);
+        }
+        let early = check.fork.and_then(|fork| fork.early_failure(check.edit));
+        if matches!(failure, Failure::Lost(_)) || matches!(early, Some(Attempt::Failed(item, ..)) if item == culprit) {
+            return Ok(true);
+        }
         let control = slice.up_to(culprit, |file| &**round.unit(file));
-        let passes = control::passes(worker, self.definition, &control, sentence)?;
+        let passes = control::passes(worker, &Check { slice: &control, until: sentence, edit: None, ..*check })?;
         if passes {
             self.slicer.prefer(control);
         }

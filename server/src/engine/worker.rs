@@ -51,12 +51,19 @@ impl<'a> Worker<'a> {
 
     /// A REPL that stands just before `item`.
     pub fn park(&mut self, file: usize, item: usize) -> Result<Reply<&mut Seat>> {
+        self.park_beyond(file, item, &[])
+    }
+
+    /// The same, but it keeps as much as it has passed of the `further` route from there.
+    pub fn park_beyond(&mut self, file: usize, item: usize, further: &[Digest]) -> Result<Reply<&mut Seat>> {
         let (job, unit) = (self.round.job, self.round.unit(file));
         if self.seat.as_ref().is_some_and(|seat| seat.unit.file != file || !seat.parked.repl.is_alive()) {
             self.leave();
         }
-        let needs_room = self.seat.is_none() && self.joined.as_ref().is_some_and(|(_, it)| self.is_crowding(it));
-        self.joined.take_if(|(first, _)| *first != file || needs_room);
+        self.joined.take_if(|(first, _)| *first != file);
+        if self.seat.is_none() {
+            self.make_room();
+        }
         let seat = match &mut self.seat {
             Some(seat) => seat,
             empty => {
@@ -68,7 +75,7 @@ impl<'a> Worker<'a> {
                 }
             }
         };
-        Ok(seat.walk_to(self.round, item)?.map(|()| seat))
+        Ok(seat.walk_beyond(self.round, item, further)?.map(|()| seat))
     }
 
     /// A REPL that can load all that a joined slice which starts in `file` requires.
@@ -116,7 +123,7 @@ impl<'a> Worker<'a> {
         let job = self.round.job;
         if let Some(seat) = self.seat.take().filter(|_| job.engine.audience == Audience::Editor) {
             job.engine.pool.put(seat.parked);
-            job.make_room();
+            job.shrink_pool();
         }
     }
 }
@@ -134,7 +141,11 @@ impl Seat {
     }
 
     pub fn walk_to(&mut self, round: &Round, item: usize) -> Result<Reply<()>> {
-        let reply = self.walk(round, item)?;
+        self.walk_beyond(round, item, &[])
+    }
+
+    fn walk_beyond(&mut self, round: &Round, item: usize, further: &[Digest]) -> Result<Reply<()>> {
+        let reply = self.walk(round, item, further)?;
         if matches!(reply, Err(Failure::Rejected(_)))
             && self.gait != Gait::Proofs
             && round.job.build_of(self.unit.file).is_some()
@@ -144,7 +155,7 @@ impl Seat {
                 round.job.workspace.files[self.unit.file].path.display()
             );
             (self.gait, (self.treatments, self.route)) = (Gait::Proofs, route(&self.unit, Gait::Proofs));
-            return self.walk(round, item);
+            return self.walk(round, item, further);
         }
         Ok(reply)
     }
@@ -170,8 +181,8 @@ impl Seat {
         Ok(Ok((&mut self.finder.insert((epoch, finder)).1, &mut self.parked.repl)))
     }
 
-    fn walk(&mut self, round: &Round, item: usize) -> Result<Reply<()>> {
-        let passed = match self.parked.rewind(&self.route[..item]) {
+    fn walk(&mut self, round: &Round, item: usize, further: &[Digest]) -> Result<Reply<()>> {
+        let passed = match self.parked.rewind(&[&self.route[..item], further].concat()) {
             Ok(passed) => passed,
             Err(failure) => return Ok(Err(failure)),
         };

@@ -122,12 +122,12 @@ impl Impact {
     }
 
     /// Whether a changed item can act on one that has no edge to anything changed. It cannot if it
-    /// is only ever about a changed type or class.
+    /// is only ever about a changed type or class, or about the arity of a changed constant.
     fn acts_unnamed(&self, unit: &Unit, index: usize, own: &FileMarks) -> bool {
         let is_changed_type =
             |item: &ItemRef| self.mark(*item, unit, own).is_some_and(|mark| mark.is_changed && mark.is_type);
         let is_hidden = |cue: &Cue| !cue.groups().any(|group| group.iter().all(is_changed_type));
-        unit.item(index).command.implicit && unit.nodes[index].cues.iter().any(is_hidden)
+        unit.item(index).command.implicit && !unit.tells_arity(index) && unit.nodes[index].cues.iter().any(is_hidden)
     }
 
     /// `own` has the marks of `unit`, which is being added.

@@ -36,6 +36,11 @@ impl FileOrder {
         Ok(order)
     }
 
+    /// Whether `file` is `other`, or requires it, directly or not.
+    pub fn sees(&self, file: usize, other: usize) -> bool {
+        file == other || self.ancestors[file].binary_search(&other).is_ok()
+    }
+
     /// `files` and all that they require, in order.
     pub fn with_ancestors(&self, files: impl IntoIterator<Item = usize>) -> Vec<usize> {
         let mut included = vec![false; self.ancestors.len()];

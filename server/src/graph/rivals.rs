@@ -28,7 +28,6 @@ impl Slice {
         let is_read = |file: usize, item: usize| {
             self.files.get(&file).is_none_or(|kept| kept.get(item).is_some_and(|it| *it != Treatment::Omit))
         };
-        let sees = |file: usize, other: usize| file == other || order.ancestors[file].binary_search(&other).is_ok();
         self.files.keys().any(|&file| {
             let used = self.used_by(unit(file)).into_iter().flat_map(|it| instances(unit(it.file()), it.item()));
             let used: Vec<Instance> = used.collect();
@@ -36,9 +35,9 @@ impl Slice {
             let is_rival = |rival: Instance| {
                 let can_swap = |it: &Instance| match (it.is_global, rival.is_global) {
                     // A more general instance nearly always has the lower priority, and order only breaks ties.
-                    _ if !sees(file, rival.file) => rival.is_global && it.heads.is_subset(&rival.heads),
+                    _ if !order.sees(file, rival.file) => rival.is_global && it.heads.is_subset(&rival.heads),
                     _ if it.heads != rival.heads => false,
-                    (true, true) => !sees(it.file, rival.file) && !sees(rival.file, it.file),
+                    (true, true) => !order.sees(it.file, rival.file) && !order.sees(rival.file, it.file),
                     // Imports keep their order.
                     (false, false) => false,
                     _ => it.file != rival.file,

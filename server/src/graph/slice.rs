@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::sight::Sight;
 use super::{ItemRef, Unit};
-use crate::syntax::{Item, Kind};
+use crate::syntax::{Item, Kind, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Treatment {
@@ -90,6 +90,19 @@ impl Slice {
         self.files.len() == 1 && self.from == item
     }
 
+    /// Whether a REPL can read it, where `coqc` would compile it file by file.
+    pub fn is_replayed(&self, definition: ItemRef) -> bool {
+        self.starts_at(definition) || self.is_joined
+    }
+
+    /// Those that Coq reads, in order.
+    pub fn items(&self) -> impl Iterator<Item = (ItemRef, Treatment)> {
+        let all = self.files.iter().flat_map(|(&file, treatments)| {
+            treatments.iter().enumerate().map(move |(item, &treatment)| (ItemRef::new(file, item), treatment))
+        });
+        all.filter(|(_, treatment)| *treatment != Treatment::Omit)
+    }
+
     pub fn last(&self) -> Option<ItemRef> {
         let (&file, treatments) = self.files.last_key_value()?;
         Some(ItemRef::new(file, treatments.len().checked_sub(1)?))
@@ -97,7 +110,7 @@ impl Slice {
 
     /// How many items Coq reads.
     pub fn size(&self) -> usize {
-        self.files.values().flatten().filter(|it| **it != Treatment::Omit).count()
+        self.items().count()
     }
 
     /// Whether Coq reads all of `other` in it, in the same way.
@@ -133,6 +146,28 @@ impl Unit {
             _ if self.can_admit(item) => Treatment::Admit,
             _ => Treatment::Run,
         }
+    }
+
+    /// Whether it acts only on the items that name it, or name what it is about.
+    pub fn is_reached_by_name(&self, item: usize) -> bool {
+        let (it, command) = (self.item(item), &self.item(item).command);
+        let is_plain = match command.kind {
+            Kind::Definition | Kind::Type | Kind::Lemma => {
+                !is_always_kept(it) && !command.program && command.keyword != "Derive"
+            }
+            Kind::Notation => command.notations.is_empty() && !command.names.is_empty(),
+            _ => command.kind == Kind::Arguments || command.keyword == "Prenex",
+        };
+        is_plain || self.tells_arity(item)
+    }
+
+    /// Whether it is an instance of Coq's `Params`, which tells rewriting about one constant's arguments.
+    pub(super) fn tells_arity(&self, item: usize) -> bool {
+        let command = &self.item(item).command;
+        let rest = &self.document.statement(item).text[command.keyword_end..];
+        command.keyword == "Instance"
+            && words(rest).take(2).map(|word| word.text).eq([&b":"[..], b"Params"])
+            && self.facts(item).is_some_and(|facts| facts.outlines.iter().all(|it| it.conclusion.is_none()))
     }
 
     /// For each item, whether it is a lemma that no later item of this file can use.

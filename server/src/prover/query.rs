@@ -5,6 +5,9 @@ use crate::error::Result;
 use crate::process::Cancel;
 use crate::syntax::Grammar;
 
+/// The words with which the answers of `Locate` start.
+const ANSWERS: [&str; 6] = ["Constant", "Constructor", "Inductive", "Notation", "Abbreviation", "Variable"];
+
 /// What a name stands for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Located {
@@ -33,6 +36,13 @@ impl Repl {
         })
     }
 
+    /// All that `name` can mean if it is qualified further, after what it means here.
+    pub fn full_names(&mut self, name: &str, cancel: &Cancel) -> Result<Vec<String>> {
+        let printed = self.ask(format!("Locate Term {name}.").as_bytes(), cancel)?.unwrap_or_default();
+        let fields: Vec<&str> = printed.split_whitespace().collect();
+        Ok(fields.windows(2).filter(|pair| ANSWERS.contains(&pair[0])).map(|pair| pair[1].to_owned()).collect())
+    }
+
     /// The REPL accepts open obligations that `coqc` rejects at the end of the file.
     pub fn open_obligations(&mut self, cancel: &Cancel) -> Result<Reply<Option<String>>> {
         let reply = self.ask(b"Obligations.", cancel)?;
@@ -42,9 +52,7 @@ impl Repl {
 
 /// Whether `name` is at least as qualified as the shortest name of the first answer.
 fn reaches(printed: &str, name: &str) -> bool {
-    let is_next_answer =
-        |field: &&str| ["Constant", "Constructor", "Inductive", "Notation", "Abbreviation", "Variable"].contains(field);
-    let first = printed.split_whitespace().skip(1).take_while(|field| !is_next_answer(field));
+    let first = printed.split_whitespace().skip(1).take_while(|field| !ANSWERS.contains(field));
     let shortest = first.skip_while(|&field| field != "context").nth(2);
     shortest.is_none_or(|shortest| name.ends_with(shortest.trim_end_matches(')')))
 }

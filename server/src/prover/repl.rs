@@ -25,6 +25,9 @@ pub struct Repl {
     state: State,
     /// After a question: the state before it, and the one after, which is no different.
     asked: Option<(State, State)>,
+    /// Where it is to go back to before the next sentence. That takes milliseconds, and a further
+    /// step back often follows.
+    behind: Option<State>,
     lost: Option<Failure>,
 }
 
@@ -48,7 +51,8 @@ impl Repl {
             .args(["-emacs", "-q", "-async-proofs", "off", "-topfile"])
             .args([Path::new(".").join(file)])
             .in_folder(folder);
-        let mut repl = Self { child: launcher.spawn(invocation)?, state: State(0), asked: None, lost: None };
+        let child = launcher.spawn(invocation)?;
+        let mut repl = Self { child, state: State(0), asked: None, behind: None, lost: None };
         Ok(repl.answer(HOUSEKEEPING, false, cancel)?.map(|_| repl))
     }
 
@@ -56,6 +60,7 @@ impl Repl {
     /// was; so does cancellation, unless the sentence had already passed.
     pub fn send(&mut self, sentence: &[u8], cpu_limit: Duration, cancel: &Cancel) -> Result<Reply<String>> {
         cancel.check()?;
+        self.catch_up();
         let before = self.state;
         self.child.write(&[sentence, b"\n"].concat());
         // We may take a full stop for part of a keyword where Coq does not, and it then answers twice.
@@ -73,6 +78,7 @@ impl Repl {
 
     /// For a sentence that changes nothing. Going back takes milliseconds, and it needs none.
     pub(super) fn ask(&mut self, question: &[u8], cancel: &Cancel) -> Result<Reply<String>> {
+        self.catch_up();
         let before = self.state();
         let reply = self.send(question, HOUSEKEEPING, cancel);
         self.asked = Some((before, self.state));
@@ -80,17 +86,12 @@ impl Repl {
     }
 
     pub fn state(&self) -> State {
-        self.asked.filter(|(_, after)| *after == self.state).map_or(self.state, |(before, _)| before)
+        let unchanged = || self.asked.filter(|(_, after)| *after == self.state).map(|(before, _)| before);
+        self.behind.or_else(unchanged).unwrap_or(self.state)
     }
 
     pub fn back_to(&mut self, state: State) -> Reply<()> {
-        if self.state() != state {
-            self.child.write(format!("BackTo {}.\n", state.0).as_bytes());
-            let _ = self.answer(HOUSEKEEPING, false, &Cancel::default());
-        }
-        if self.state() != state {
-            self.lost.get_or_insert(Failure::Lost("Coq could not go back to an earlier state".to_owned()));
-        }
+        self.behind = Some(state);
         self.lost.clone().map_or(Ok(()), Err)
     }
 
@@ -106,6 +107,15 @@ impl Repl {
 
     pub fn memory_bytes(&self) -> u64 {
         self.child.usage().memory_bytes
+    }
+
+    fn catch_up(&mut self) {
+        let Some(state) = self.behind.take().filter(|&state| state != self.state()) else { return };
+        self.child.write(format!("BackTo {}.\n", state.0).as_bytes());
+        let _ = self.answer(HOUSEKEEPING, false, &Cancel::default());
+        if self.state() != state {
+            self.lost.get_or_insert(Failure::Lost("Coq could not go back to an earlier state".to_owned()));
+        }
     }
 
     /// Waits for the next prompt, and returns standard output and standard error up to it.

@@ -111,7 +111,7 @@ impl Command {
         };
         let kind = kind(like, arguments.first().map_or("", Word::as_str), body_sign.is_some());
         let notations = notations(kind, rest);
-        let has_implicit_field = kind == Kind::Type && arguments.iter().any(marks_implicit_field);
+        let has_implicit_field = kind == Kind::Type && has_implicit_field(arguments);
         Self {
             kind,
             keyword: keyword.to_owned(),
@@ -142,11 +142,15 @@ pub(super) fn is_prefix(word: &Word) -> bool {
 }
 
 /// A field or a constructor is made a coercion or an instance by its sign, or by an attribute.
-fn marks_implicit_field(word: &Word) -> bool {
-    word.text.starts_with(b":>")
-        || word.text.starts_with(b"::>")
-        || (word.is("::") && word.depth == 1)
-        || (word.depth > 0 && (word.is("coercion") || word.is("instance")))
+fn has_implicit_field(arguments: &[Word]) -> bool {
+    let mut in_braces = false;
+    arguments.iter().any(|word| {
+        in_braces = if word.depth == 0 { word.is("{") } else { in_braces };
+        word.text.starts_with(b":>")
+            || word.text.starts_with(b"::>")
+            || (word.is("::") && word.depth == 1 && in_braces)
+            || (word.depth > 0 && (word.is("coercion") || word.is("instance")))
+    })
 }
 
 fn kind(keyword: &str, second: &str, has_body: bool) -> Kind {
@@ -329,6 +333,7 @@ mod tests {
     fn fields_that_are_coercions_or_instances_are_used_without_their_names() {
         let is_implicit = |field: &str| Command::read(format!("Record r := {{ {field} }}.").as_bytes()).implicit;
         assert_eq!(["f ::> t", "#[coercion] f : t", "f : p (a :: l)"].map(is_implicit), [true, true, false]);
+        assert!(is_implicit("f :: t") && !Command::read(b"Inductive p : t := c : p (a :: l).").implicit);
     }
 
     #[test]

@@ -1,0 +1,127 @@
+//! Gives a twin's names a mark, wherever they are declared or used.
+
+use bstr::ByteSlice;
+use rustc_hash::FxHashMap;
+
+use super::script::Step;
+use crate::error::Result;
+use crate::process::Cancel;
+use crate::prover::Repl;
+use crate::syntax::{Command, Kind, Word, WordKind, words};
+
+/// The names that have twins so far.
+#[derive(Clone, Default)]
+pub(super) struct Names<'a>(Vec<&'a str>);
+
+/// How one item is written for one twin.
+pub(super) struct Renaming<'a> {
+    pub names: Names<'a>,
+    pub twin: usize,
+    /// What the item declares gets twins too.
+    pub declares: bool,
+}
+
+impl<'a> Names<'a> {
+    pub fn add(&mut self, command: &'a Command) {
+        self.0.extend(command.names.iter().map(|name| name.text.as_str()));
+    }
+
+    pub fn occur_in(&self, sentence: &[u8]) -> bool {
+        !self.in_sentence(sentence).is_empty()
+    }
+
+    /// Whether marks could change what it does, and not show: a notation's variables stand in a
+    /// string, `Fail` passes for any reason, and one variable can be used by the next.
+    pub fn are_unsafe_in(&self, sentence: &[u8]) -> bool {
+        let quotes_one = |word: Word| word.kind == WordKind::String && self.occur_in(&word.text[1..]);
+        let declares_one = || {
+            let Command { kind, names, .. } = Command::read(sentence);
+            kind != Kind::Type && names.len() > 1 && names.iter().any(|name| self.0.contains(&name.text.as_str()))
+        };
+        sentence.starts_with(b"Fail")
+            || (self.0.iter().any(|name| sentence.contains_str(name)) && (words(sentence).any(quotes_one) || declares_one()))
+    }
+
+    fn in_sentence<'t>(&self, sentence: &'t [u8]) -> Vec<Word<'t>> {
+        let is_about_modules = || {
+            let command = Command::read(sentence);
+            matches!(command.kind, Kind::Section | Kind::Module | Kind::ModuleExpression | Kind::End)
+                || matches!(command.keyword.as_str(), "Import" | "Export")
+                || command.is_require()
+        };
+        if !self.0.iter().any(|name| sentence.contains_str(name)) || is_about_modules() {
+            return Vec::new();
+        }
+        words(sentence).filter(|word| word.kind == WordKind::Name && self.0.contains(&label(word))).collect()
+    }
+}
+
+impl Renaming<'_> {
+    /// An item's sentences for `repl`, which stands before it and tells what each name means there.
+    /// The error is a name that can be neither marked nor left.
+    pub fn apply<'s>(
+        &self,
+        steps: &[Step],
+        repl: &mut Repl,
+        cancel: &Cancel,
+    ) -> Result<std::result::Result<Vec<Step<'s>>, String>> {
+        let (mut known, mut marked) = (FxHashMap::default(), Vec::new());
+        for step in steps {
+            let command = Command::read(step);
+            // Elsewhere, the same word in the body means an earlier namesake.
+            let is_recursive = command.kind == Kind::Type || command.keyword.ends_with("Fixpoint");
+            let is_own = |word: &Word| {
+                command.names.iter().any(|name| name.span == word.span || (is_recursive && word.is(&name.text)))
+            };
+            let mut chosen: Vec<Word> = words(step).filter(|word| self.declares && is_own(word)).collect();
+            for word in self.names.in_sentence(step).into_iter().filter(|word| !is_own(word)) {
+                if !known.contains_key(word.text) {
+                    known.insert(word.text, self.has_twin(&word, repl, cancel)?);
+                }
+                match known[word.text] {
+                    Some(has_twin) => chosen.extend(has_twin.then_some(word)),
+                    None => return Ok(Err(word.as_str().to_owned())),
+                }
+            }
+            chosen.sort_by_key(|word| std::cmp::Reverse(word.span.start));
+            let mut text = step.to_vec();
+            chosen.iter().for_each(|word| drop(text.splice(word.span.clone(), self.marked(word).into_bytes())));
+            marked.push(text.into());
+        }
+        Ok(Ok(marked))
+    }
+
+    /// Whether the word means a [`decoy`] here. If the twin has dropped that constructor, a namesake
+    /// could take its place, and there is no telling.
+    fn has_twin(&self, word: &Word, repl: &mut Repl, cancel: &Cancel) -> Result<Option<bool>> {
+        let (written, marked) = (repl.full_names(word.as_str(), cancel)?, repl.full_names(&self.marked(word), cancel)?);
+        Ok(match marked.first() {
+            Some(marked) => Some(written.first() == Some(&without_marks(marked, self.twin))),
+            None => (written.len() <= 1).then_some(true),
+        })
+    }
+
+    /// After the first letter, from which Coq names hypotheses, and before the end, to which it adds `_ind`.
+    fn marked(&self, word: &Word) -> String {
+        let (text, label) = (word.as_str(), label(word));
+        let (head, tail) = text.split_at(text.len() - label.len() + label.chars().next().map_or(0, char::len_utf8));
+        format!("{head}{}{tail}", mark(self.twin))
+    }
+}
+
+/// Holds the place of a name that has twins. It fits no use and no signature.
+pub(super) fn decoy(name: &str) -> Vec<u8> {
+    format!("Definition {name} := fun (p : Prop) (proof : p) (s : Set) (_ : s) => proof.").into_bytes()
+}
+
+pub(super) fn without_marks(text: &str, twin: usize) -> String {
+    text.replace(&mark(twin), "")
+}
+
+fn mark(twin: usize) -> String {
+    format!("_twin{twin}_")
+}
+
+fn label<'a>(word: &Word<'a>) -> &'a str {
+    word.as_str().rsplit('.').next().unwrap_or_default()
+}
