@@ -29,6 +29,10 @@ pub fn tangled_project(seed: u64, files: usize, blocks: usize) -> Vec<(String, S
             if author.rng.u8(..4) == 0 {
                 text += &idle_instances(&author.names.to_string());
             }
+            // And some fork.
+            if author.names.is_multiple_of(5) {
+                text += &long_stretch(&author.names.to_string());
+            }
         }
         exported.push(author.known.clone());
         project.push((format!("F{file}.v"), text));
@@ -40,6 +44,13 @@ pub fn tangled_project(seed: u64, files: usize, blocks: usize) -> Vec<(String, S
 pub fn idle_instances(name: &str) -> String {
     let instance = |number| format!("#[export] Instance idle{name}_{number} : Idle{name} := {{}}.\n");
     format!("Class Idle{name} := {{}}.\n{}", (0..20).map(instance).collect::<String>())
+}
+
+/// Lemmas that every slice keeps, and that are worth reading once for several mutants.
+pub fn long_stretch(name: &str) -> String {
+    let names = Vec::from_iter((0..40).map(|number| format!("filler{name}_{number}")));
+    let lemmas: String = names.iter().map(|name| format!("Lemma {name} : True. Proof. exact I. Qed.\n")).collect();
+    format!("{lemmas}Create HintDb fillers.\n#[export] Hint Resolve {} : fillers.\n", names.join(" "))
 }
 
 impl Author {

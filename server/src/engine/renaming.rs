@@ -39,7 +39,8 @@ impl<'a> Names<'a> {
             kind != Kind::Type && names.len() > 1 && names.iter().any(|name| self.0.contains(&name.text.as_str()))
         };
         sentence.starts_with(b"Fail")
-            || (self.0.iter().any(|name| sentence.contains_str(name)) && (words(sentence).any(quotes_one) || declares_one()))
+            || (self.0.iter().any(|name| sentence.contains_str(name))
+                && (words(sentence).any(quotes_one) || declares_one()))
     }
 
     fn in_sentence<'t>(&self, sentence: &'t [u8]) -> Vec<Word<'t>> {

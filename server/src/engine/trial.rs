@@ -151,7 +151,9 @@ impl Trials {
             Check { definition: self.definition, slice: &slice, until: WHOLE, edit: Some(edit), fork: fork.as_ref() };
         match twice(|| attempt::attempt(worker, &check))? {
             Attempt::Passed(drifted) => record.drift(round, &drifted),
-            Attempt::Failed(item, sentence, failure) if self.is_the_mutants(worker, &check, item, sentence, &failure)? => {
+            Attempt::Failed(item, sentence, failure)
+                if self.is_the_mutants(worker, &check, item, sentence, &failure)? =>
+            {
                 self.killers.retain(|&killer| killer != item);
                 self.killers.push(item);
                 record.fate = Some(self.fate(round, item, sentence, failure));

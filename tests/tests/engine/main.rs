@@ -1,6 +1,7 @@
 //! The engine against real Coq, through the command line.
 
 mod faults;
+mod forks;
 mod incremental;
 mod language;
 mod modules;

@@ -1,0 +1,90 @@
+//! Mutants that go through a long stretch together, as twins, get the verdicts that they would get alone.
+
+use rocq_mutants_tests::generated::long_stretch;
+
+use crate::shortcuts::check;
+use crate::{cross_checked, project};
+
+const FORKED: &[&str] = &["forked=true"];
+
+fn around_a_stretch(before: &str, after: &str) -> String {
+    format!("{before}\n{}{after}", long_stretch(""))
+}
+
+#[test]
+fn twins_take_along_what_names_them_and_each_gets_its_own_verdict() {
+    let text = around_a_stretch(
+        "Section Flags. Variable A : Type.
+           Fixpoint flags (n : nat) (a : A) := match n with O => (true, false, true) | S n => flags n a end.
+         End Flags.
+         Arguments flags {A}. Notation none := (flags 0 tt). Definition first := fst (fst none).",
+        "Lemma starts : first = negb (snd (fst (flags 1 I))). Proof. unfold first. reflexivity. Qed.",
+    );
+    let expected = ["flags BTF Killed starts", "flags BFT Killed starts", "flags BTF Survived", "flags GME Survived"];
+    check(&[("A.v", &text)], &expected, FORKED);
+}
+
+#[test]
+fn a_twin_that_fails_before_the_fork_hides_no_other() {
+    let text = around_a_stretch(
+        "Definition both : { b : bool | b = true } * bool := (exist _ true eq_refl, false).",
+        "Lemma second : snd both = false. Proof. reflexivity. Qed.",
+    );
+    check(&[("A.v", &text)], &["both BTF CompileError", "both BFT Killed second"], FORKED);
+}
+
+#[test]
+fn twins_cross_files_and_functors() {
+    let first = "Module Type Base. Definition on := true. Definition free := false. End Base.";
+    let second = around_a_stretch(
+        "Require Import Case.A.",
+        "Module Uses (Import X : Base). Lemma holds : on = true /\\ X.free = free. Proof. auto. Qed. End Uses.",
+    );
+    let expected = ["Base.on BTF Killed Uses.holds", "Base.free BFT Survived"];
+    check(&[("A.v", first), ("B.v", &second)], &expected, &["joined=true", "forked=true"]);
+}
+
+#[test]
+fn a_namesake_is_not_taken_for_a_twin() {
+    let text = around_a_stretch(
+        "Module Mine. Definition negb (b : bool) := if b then false else true. End Mine. Import Mine.",
+        "Import Coq.Init.Datatypes. Lemma same : Mine.negb false = negb false. Proof. reflexivity. Qed.",
+    );
+    let expected = ["Mine.negb GIB Killed same", "Mine.negb BFT Survived", "Mine.negb BTF Killed same"];
+    check(&[("A.v", &text)], &expected, FORKED);
+}
+
+#[test]
+fn a_namesake_can_take_the_place_of_a_dropped_constructor() {
+    let text = around_a_stretch(
+        "Module Old. Inductive t := left_one | right_one. End Old. Import Old. Inductive t := left_one | right_one.",
+        "Lemma some : left_one = left_one /\\ right_one = right_one. Proof. auto. Qed.",
+    );
+    let sandbox = project(&[("A.v", &text)]);
+    let of_the_new = cross_checked(&sandbox, "rdeps").into_iter().filter(|it| it.definition == "t");
+    assert_eq!(of_the_new.map(|it| it.status).collect::<Vec<_>>(), ["Survived"]);
+}
+
+#[test]
+fn a_definition_that_is_used_through_a_signature_is_checked_under_its_own_name() {
+    let text = around_a_stretch(
+        "Module Type S. Parameter on : bool. End S. Module F (X : S). Definition lit := X.on. End F.
+         Module M. Definition on := true. End M.",
+        "Module N := F M. Lemma agree : N.lit = M.on. Proof. reflexivity. Qed.",
+    );
+    check(&[("A.v", &text)], &["M.on BTF Survived"], &["forked=true", "fails unmutated"]);
+}
+
+#[test]
+fn a_command_that_has_to_fail_is_not_given_marked_names() {
+    let text =
+        around_a_stretch("Inductive t : Set := a | b.", "Fail Check (t_ind (fun _ => True) I : forall x : t, True).");
+    check(&[("A.v", &text)], &["t GIC Killed Fail Check"], &[]);
+}
+
+#[test]
+fn a_message_has_the_users_names() {
+    let text = around_a_stretch("Definition lit := true.", "Lemma holds : lit = true. Proof. reflexivity. Qed.");
+    let report = project(&[("A.v", &text)]).report(&["--operators", "mcoq"]).to_string();
+    assert!(report.contains(r#"with \"lit\""#) && !report.contains("twin"), "{report}");
+}
