@@ -62,8 +62,9 @@ impl Fork {
             if at.is_some() || (item < first_target && !needs_twins()) {
                 continue;
             }
-            if item < first_target && unit.is_reached_by_name(index) {
-                names.add(&unit.item(index).command);
+            let (command, statement) = (&unit.item(index).command, &unit.document.statement(index).text);
+            if item < first_target && (unit.is_reached_by_name(index) || names.are_registered_by(command, statement)) {
+                names.add(command, statement);
                 of_a_twin += cost_within(round, slice, item..=item).max(Duration::from_millis(1));
             } else {
                 at = Some(item);
@@ -103,7 +104,7 @@ impl Fork {
                     }
                     let command = &unit.item(index).command;
                     shared.push(Part::new(item, command.names.iter().map(|name| decoy(&name.text).into()).collect()));
-                    names.add(command);
+                    names.add(command, &unit.document.statement(index).text);
                 }
                 _ => shared.push(part),
             }

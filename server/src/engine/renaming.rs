@@ -11,7 +11,11 @@ use crate::syntax::{Command, Kind, Word, WordKind, words};
 
 /// The names that have twins so far.
 #[derive(Clone, Default)]
-pub(super) struct Names<'a>(Vec<&'a str>);
+pub(super) struct Names<'a> {
+    all: Vec<&'a str>,
+    /// Those of inductive types and their constructors, whose twins no computation turns into each other.
+    rigid: Vec<&'a str>,
+}
 
 /// How one item is written for one twin.
 pub(super) struct Renaming<'a> {
@@ -22,8 +26,21 @@ pub(super) struct Renaming<'a> {
 }
 
 impl<'a> Names<'a> {
-    pub fn add(&mut self, command: &'a Command) {
-        self.0.extend(command.names.iter().map(|name| name.text.as_str()));
+    pub fn add(&mut self, command: &'a Command, statement: &[u8]) {
+        let names = command.names.iter().map(|name| name.text.as_str());
+        let has_fields = words(statement).skip_while(|word| !word.is_definition_sign()).take(3).any(|it| it.is("{"));
+        self.rigid.extend(names.clone().filter(|_| command.kind == Kind::Type && !has_fields));
+        self.all.extend(names);
+    }
+
+    /// Whether it only tells searches about the rigid ones, so that each twin's copy fits that twin's goals alone.
+    pub fn are_registered_by(&self, command: &Command, statement: &[u8]) -> bool {
+        let mut rest = words(&statement[command.keyword_end..]).take_while(|word| word.kind == WordKind::Name);
+        let what = rest.next().map_or("", |word| word.as_str());
+        matches!(
+            (command.keyword.as_str(), what),
+            ("Existing", "Class" | "Instance" | "Instances") | ("Hint", "Mode" | "Constructors")
+        ) && rest.all(|word| self.rigid.contains(&word.as_str()))
     }
 
     pub fn occur_in(&self, sentence: &[u8]) -> bool {
@@ -36,10 +53,10 @@ impl<'a> Names<'a> {
         let quotes_one = |word: Word| word.kind == WordKind::String && self.occur_in(&word.text[1..]);
         let declares_one = || {
             let Command { kind, names, .. } = Command::read(sentence);
-            kind != Kind::Type && names.len() > 1 && names.iter().any(|name| self.0.contains(&name.text.as_str()))
+            kind != Kind::Type && names.len() > 1 && names.iter().any(|name| self.all.contains(&name.text.as_str()))
         };
         sentence.starts_with(b"Fail")
-            || (self.0.iter().any(|name| sentence.contains_str(name))
+            || (self.all.iter().any(|name| sentence.contains_str(name))
                 && (words(sentence).any(quotes_one) || declares_one()))
     }
 
@@ -50,10 +67,10 @@ impl<'a> Names<'a> {
                 || matches!(command.keyword.as_str(), "Import" | "Export")
                 || command.is_require()
         };
-        if !self.0.iter().any(|name| sentence.contains_str(name)) || is_about_modules() {
+        if !self.all.iter().any(|name| sentence.contains_str(name)) || is_about_modules() {
             return Vec::new();
         }
-        words(sentence).filter(|word| word.kind == WordKind::Name && self.0.contains(&label(word))).collect()
+        words(sentence).filter(|word| word.kind == WordKind::Name && self.all.contains(&label(word))).collect()
     }
 }
 

@@ -3,7 +3,7 @@
 use rocq_mutants_tests::generated::long_stretch;
 
 use crate::shortcuts::check;
-use crate::{cross_checked, project};
+use crate::{cross_checked_with, project};
 
 const FORKED: &[&str] = &["forked=true"];
 
@@ -34,6 +34,17 @@ fn a_twin_that_fails_before_the_fork_hides_no_other() {
 }
 
 #[test]
+fn each_twin_of_a_type_has_its_own_instances() {
+    let text = around_a_stretch(
+        "Inductive Lit : bool -> Prop := lit : Lit true | spare : Lit false. Existing Class Lit.
+         #[export] Existing Instance lit. #[export] Hint Mode Lit + : typeclass_instances.",
+        "Lemma found : Lit true. Proof. exact _. Qed.",
+    );
+    let expected = ["Lit GIC Survived", "Lit BTF Killed found", "Lit BFT Survived"];
+    check(&[("A.v", &text)], &expected, FORKED);
+}
+
+#[test]
 fn twins_cross_files_and_functors() {
     let first = "Module Type Base. Definition on := true. Definition free := false. End Base.";
     let second = around_a_stretch(
@@ -57,12 +68,13 @@ fn a_namesake_is_not_taken_for_a_twin() {
 #[test]
 fn a_namesake_can_take_the_place_of_a_dropped_constructor() {
     let text = around_a_stretch(
-        "Module Old. Inductive t := left_one | right_one. End Old. Import Old. Inductive t := left_one | right_one.",
+        "Module Old. Inductive t := left_one | right_one. End Old. Import Old.
+         Inductive t : nat -> Prop := left_one : t 0 | right_one : t 1.",
         "Lemma some : left_one = left_one /\\ right_one = right_one. Proof. auto. Qed.",
     );
     let sandbox = project(&[("A.v", &text)]);
-    let of_the_new = cross_checked(&sandbox, "rdeps").into_iter().filter(|it| it.definition == "t");
-    assert_eq!(of_the_new.map(|it| it.status).collect::<Vec<_>>(), ["Survived"]);
+    let of_the_new = cross_checked_with(&sandbox, "rdeps", "RDC").into_iter().filter(|it| it.definition == "t");
+    assert_eq!(of_the_new.map(|it| it.status).collect::<Vec<_>>(), ["Survived", "Survived"]);
 }
 
 #[test]
@@ -78,7 +90,7 @@ fn a_definition_that_is_used_through_a_signature_is_checked_under_its_own_name()
 #[test]
 fn a_command_that_has_to_fail_is_not_given_marked_names() {
     let text =
-        around_a_stretch("Inductive t : Set := a | b.", "Fail Check (t_ind (fun _ => True) I : forall x : t, True).");
+        around_a_stretch("Inductive t : Set := a | b (n : nat).", "Fail Check (t_ind (fun _ => True) (fun _ => I) I).");
     check(&[("A.v", &text)], &["t GIC Killed Fail Check"], &[]);
 }
 

@@ -32,8 +32,12 @@ fn summary(found: &[Mutant]) -> Vec<String> {
 
 /// The fast mode's mutants, once a plain rebuild of each has agreed.
 fn cross_checked(sandbox: &Sandbox, mode: &str) -> Vec<Mutant> {
-    let fast = run(sandbox);
-    let plain = mutants(&sandbox.report(&["--operators", "mcoq", "--mode", mode]));
+    cross_checked_with(sandbox, mode, "mcoq")
+}
+
+fn cross_checked_with(sandbox: &Sandbox, mode: &str, operators: &str) -> Vec<Mutant> {
+    let [fast, plain] =
+        ["fast", mode].map(|mode| mutants(&sandbox.report(&["--operators", operators, "--mode", mode])));
     assert_eq!(fast.len(), plain.len());
     for (fast, plain) in fast.iter().zip(&plain) {
         assert_eq!(

@@ -6,6 +6,7 @@ mod conjectures;
 mod display;
 mod explanations;
 mod lifecycle;
+mod outdated;
 mod protocol;
 mod random;
 mod saving;
