@@ -9,7 +9,7 @@ use super::state::State;
 use super::text::Text;
 use crate::project::Project;
 
-pub struct Document {
+pub struct OpenDocument {
     pub path: PathBuf,
     pub text: Text,
     pub version: i32,
@@ -21,12 +21,12 @@ pub struct Document {
 }
 
 /// A workspace folder. The editor may know it through a symbolic link.
-pub struct Folder {
+pub struct OpenFolder {
     pub real: PathBuf,
     as_named: PathBuf,
 }
 
-impl Folder {
+impl OpenFolder {
     pub fn of(uri: &Uri) -> Option<Self> {
         let as_named = named_path(uri)?;
         Some(Self { real: as_named.canonicalize().ok()?, as_named })
@@ -41,7 +41,7 @@ impl State {
         let text = Text::new(&item.text, self.editor.encoding);
         self.outbox.mark_stale(path.clone());
         let document =
-            Document { path, text, version: item.version, root: None, attended: 0, language_id: item.language_id };
+            OpenDocument { path, text, version: item.version, root: None, attended: 0, language_id: item.language_id };
         self.documents.insert(item.uri.clone(), document);
         self.attend_to(&item.uri);
     }
@@ -67,7 +67,7 @@ impl State {
     }
 
     pub fn close(&mut self, uri: &Uri) {
-        if let Some(Document { root: Some(root), path, .. }) = self.documents.remove(uri) {
+        if let Some(OpenDocument { root: Some(root), path, .. }) = self.documents.remove(uri) {
             self.outbox.mark_stale(path);
             self.forget_unwanted(&root);
         }
@@ -87,9 +87,9 @@ impl State {
     pub fn change_folders(&mut self, event: WorkspaceFoldersChangeEvent) {
         // A folder may have left the disk before it leaves the workspace.
         let names: Vec<PathBuf> = event.removed.iter().filter_map(|folder| named_path(&folder.uri)).collect();
-        let removed: Vec<Folder> = self.folders.extract_if(.., |folder| names.contains(&folder.as_named)).collect();
-        self.folders.extend(event.added.iter().filter_map(|folder| Folder::of(&folder.uri)));
-        let is_in = |folders: &[Folder], root: &Path| folders.iter().any(|folder| root.starts_with(&folder.real));
+        let removed: Vec<OpenFolder> = self.folders.extract_if(.., |folder| names.contains(&folder.as_named)).collect();
+        self.folders.extend(event.added.iter().filter_map(|folder| OpenFolder::of(&folder.uri)));
+        let is_in = |folders: &[OpenFolder], root: &Path| folders.iter().any(|folder| root.starts_with(&folder.real));
         let left = self.sessions.keys().filter(|root| is_in(&removed, root) && !is_in(&self.folders, root));
         Vec::from_iter(left.cloned()).iter().for_each(|root| self.leave(root));
     }
@@ -106,7 +106,7 @@ impl State {
         if !open.is_empty() {
             return open;
         }
-        let rename = |folder: &Folder| Some(folder.as_named.join(path.strip_prefix(&folder.real).ok()?));
+        let rename = |folder: &OpenFolder| Some(folder.as_named.join(path.strip_prefix(&folder.real).ok()?));
         let named = self.folders.iter().find_map(rename).unwrap_or_else(|| path.to_owned());
         Vec::from_iter(Uri::from_file_path(named.components().as_path()))
     }

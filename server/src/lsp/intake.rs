@@ -4,29 +4,29 @@ use std::path::Path;
 
 use tower_lsp_server::ls_types::MessageType;
 
+use super::engine_thread::Update;
 use super::extensions::CheckedParams;
 use super::results::FileResults;
 use super::state::State;
 use super::summary;
-use super::worker::Report;
 use crate::engine::{Analysis, Event, FileOutcome};
 use crate::error::{Error, Result};
 
 impl State {
     /// A run that has been replaced speaks of a text that is gone, and is not heard.
-    pub fn take_report(&mut self, root: &Path, number: u64, report: Report) {
+    pub fn take_update(&mut self, root: &Path, number: u64, update: Update) {
         let Some(session) = self.sessions.get_mut(root) else { return };
         let Some(run) = session.run.as_mut().filter(|run| run.number == number) else { return };
-        match report {
-            Report::Started { settings, stranger } => {
+        match update {
+            Update::Started { settings, stranger } => {
                 session.stranger = stranger;
                 if std::mem::replace(&mut session.settings, *settings) != session.settings {
                     self.mark_all_stale(root);
                 }
             }
-            Report::Event(Event::Progress { done, activity }) => run.progress.advance(done, activity),
-            Report::Event(Event::File(outcome)) => self.take_file(root, outcome, FileResults::update),
-            Report::Event(Event::Definition { path, outcome, checked }) => {
+            Update::Event(Event::Progress { done, activity }) => run.progress.advance(done, activity),
+            Update::Event(Event::File(outcome)) => self.take_file(root, outcome, FileResults::update),
+            Update::Event(Event::Definition { path, outcome, checked }) => {
                 let pending = summary::pending(&outcome);
                 let definition = outcome.name.clone();
                 if session.results.get_mut(&path).is_some_and(|results| results.update_definition(outcome)) {
@@ -36,13 +36,13 @@ impl State {
                     self.outbox.checked.push(CheckedParams { uri, definition, checked, pending });
                 }
             }
-            Report::Event(Event::Explained { path, outcome }) => {
+            Update::Event(Event::Explained { path, outcome }) => {
                 if session.results.get_mut(&path).is_some_and(|results| results.explain(outcome)) {
                     self.outbox.mark_stale(root.join(&path));
                 }
             }
-            Report::Conjectures(news) => self.take_conjectures(root, news),
-            Report::Finished(result) => self.finish(root, result),
+            Update::Conjectures(news) => self.take_conjectures(root, news),
+            Update::Finished(result) => self.finish(root, result),
         }
     }
 

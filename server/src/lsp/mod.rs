@@ -1,4 +1,4 @@
-//! The language server. One task owns the [`State`]; each project has a worker thread that owns its engine.
+//! The language server. One task owns the [`State`]; each project has a thread that owns its engine.
 
 mod actions;
 mod capabilities;
@@ -9,6 +9,7 @@ mod diagnostics;
 mod dialect;
 mod documents;
 mod edits;
+mod engine_thread;
 mod example;
 mod extensions;
 mod framing;
@@ -30,7 +31,6 @@ mod text;
 mod verb;
 mod view;
 mod watch;
-mod worker;
 
 use std::path::PathBuf;
 use std::process::ExitCode;

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
+use super::engine_thread::{Assignment, EngineThread};
 use super::progress::Progress;
 use super::session::{Kept, Run, Session};
 use super::state::State;
-use super::worker::{Assignment, Worker};
 use crate::process::Cancel;
 
 impl State {
@@ -15,12 +15,12 @@ impl State {
             let (reporter, watcher) = (self.handle.clone(), self.handle.clone());
             let (reported, watched, configured) = (root.to_owned(), root.to_owned(), root.to_owned());
             self.handle.tell(move |state| state.pull_configuration(&configured));
-            Session::new(Worker::start(
+            Session::new(EngineThread::start(
                 root,
                 &self.configuration,
-                move |number, report| {
+                move |number, update| {
                     let root = reported.clone();
-                    reporter.tell(move |state| state.take_report(&root, number, report));
+                    reporter.tell(move |state| state.take_update(&root, number, update));
                 },
                 move || {
                     let root = watched.clone();
@@ -47,7 +47,7 @@ impl State {
             session.run = Some(Run { number, cancel: cancel.clone(), progress });
             let whole_project = matches!(session.kept, Kept::Project);
             let (check_again, questioned) = (session.check_again.clone(), session.questioned.clone());
-            session.worker.submit(Assignment {
+            session.thread.submit(Assignment {
                 number,
                 cancel,
                 overrides,

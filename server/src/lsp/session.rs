@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::engine_thread::EngineThread;
 use super::progress::Progress;
 use super::results::FileResults;
-use super::worker::Worker;
 use crate::engine::Tested;
 use crate::process::Cancel;
 use crate::project::Settings;
 
 /// Its paths are relative to the project's root.
 pub struct Session {
-    pub worker: Worker,
+    pub thread: EngineThread,
     /// The editor's settings for this project, once it has told them.
     pub overrides: Option<Value>,
     /// Those of the latest run.
@@ -47,9 +47,9 @@ pub struct Run {
 }
 
 impl Session {
-    pub fn new(worker: Worker) -> Self {
+    pub fn new(thread: EngineThread) -> Self {
         Self {
-            worker,
+            thread,
             overrides: None,
             settings: Settings::default(),
             kept: Kept::Files(BTreeSet::new()),

@@ -11,18 +11,18 @@ use tower_lsp_server::ls_types::{InitializeParams, InitializeResult, Uri};
 
 use super::capabilities::Editor;
 use super::configuration::Configuration;
-use super::documents::{Document, Folder};
+use super::documents::{OpenDocument, OpenFolder};
+use super::engine_thread::EngineThread;
 use super::publish::Outbox;
 use super::session::Session;
-use super::worker::Worker;
 
 pub struct State {
     pub client: Client,
     pub handle: Handle,
     pub editor: Editor,
     pub configuration: Configuration,
-    pub folders: Vec<Folder>,
-    pub documents: BTreeMap<Uri, Document>,
+    pub folders: Vec<OpenFolder>,
+    pub documents: BTreeMap<Uri, OpenDocument>,
     /// By the root of their project.
     pub sessions: BTreeMap<PathBuf, Session>,
     pub outbox: Outbox,
@@ -69,7 +69,7 @@ impl State {
             Some(folders) => folders.into_iter().map(|folder| folder.uri).collect(),
             None => Vec::from_iter(params.root_uri),
         };
-        self.folders = folders.iter().filter_map(Folder::of).collect();
+        self.folders = folders.iter().filter_map(OpenFolder::of).collect();
         self.editor.answer()
     }
 
@@ -82,8 +82,8 @@ impl State {
     pub fn end_sessions(&mut self) {
         self.documents.clear();
         let sessions = std::mem::take(&mut self.sessions);
-        let workers: Vec<_> = sessions.into_values().map(|session| session.worker).collect();
-        workers.into_iter().for_each(Worker::join);
+        let threads: Vec<_> = sessions.into_values().map(|session| session.thread).collect();
+        threads.into_iter().for_each(EngineThread::join);
     }
 
     /// A number larger than any that came before.

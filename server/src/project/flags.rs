@@ -46,27 +46,27 @@ pub fn screen(arguments: &[String]) -> Result<Flags, String> {
     let mut flags = Flags::default();
     let mut rest = arguments;
     while let [option, following @ ..] = rest {
-        let (treatment, count) = treatment(option).ok_or_else(|| {
+        let (handling, count) = handling(option).ok_or_else(|| {
             format!("the option `{option}` is not one that a project may pass to Coq through rocq-mutants")
         })?;
         let values;
         (values, rest) = following.split_at_checked(count).ok_or_else(|| format!("`{option}` lacks its argument"))?;
-        match treatment {
-            Treatment::Keep if option == "-set" && chooses_output(&values[0]) => {}
-            Treatment::Keep => flags.options.extend([option].into_iter().chain(values).cloned()),
-            Treatment::Native if matches!(values[0].as_str(), "no" | "off") => {
+        match handling {
+            Handling::Keep if option == "-set" && chooses_output(&values[0]) => {}
+            Handling::Keep => flags.options.extend([option].into_iter().chain(values).cloned()),
+            Handling::Native if matches!(values[0].as_str(), "no" | "off") => {
                 flags.options.extend(["-w", "-deprecated-native-compiler-option", option, "no"].map(String::from));
             }
-            Treatment::Drop | Treatment::Native => {}
-            Treatment::Plugins => flags.load_paths.push(LoadPath::plugins(&values[0])),
-            Treatment::Library => flags.load_paths.push(LoadPath::library(option, &values[0], &values[1])),
-            Treatment::Prelude => flags.preludes.push(values[0].clone().into()),
+            Handling::Drop | Handling::Native => {}
+            Handling::Plugins => flags.load_paths.push(LoadPath::plugins(&values[0])),
+            Handling::Library => flags.load_paths.push(LoadPath::library(option, &values[0], &values[1])),
+            Handling::Prelude => flags.preludes.push(values[0].clone().into()),
         }
     }
     Ok(flags)
 }
 
-enum Treatment {
+enum Handling {
     Keep,
     /// It changes what Coq prints or writes, or how fast, but not what Coq accepts.
     Drop,
@@ -77,35 +77,35 @@ enum Treatment {
     Prelude,
 }
 
-/// Each option's treatment and number of arguments, from Coq's `coqargs.ml`, `coqcargs.ml` and `stmargs.ml`.
+/// Each option's handling and number of arguments, from Coq's `coqargs.ml`, `coqcargs.ml` and `stmargs.ml`.
 #[rustfmt::skip]
-fn treatment(option: &str) -> Option<(Treatment, usize)> {
+fn handling(option: &str) -> Option<(Handling, usize)> {
     Some(match option {
         "-impredicative-set" | "-allow-sprop" | "-disallow-sprop" | "-allow-rewrite-rules" | "-indices-matter"
-        | "-type-in-type" | "-noinit" | "-nois" | "-boot" | "-unicode" => (Treatment::Keep, 0),
+        | "-type-in-type" | "-noinit" | "-nois" | "-boot" | "-unicode" => (Handling::Keep, 0),
 
         "-w" | "-W" | "-set" | "-unset" | "-compat" | "-exclude-dir" | "-mangle-names" | "-bytecode-compiler"
         | "-load-vernac-object" | "-require" | "-require-import" | "-ri" | "-require-export" | "-re"
-        => (Treatment::Keep, 1),
+        => (Handling::Keep, 1),
 
         "-require-from" | "-rfrom" | "-compat-from" | "-require-import-from" | "-rifrom" | "-require-export-from"
-        | "-refrom" => (Treatment::Keep, 2),
+        | "-refrom" => (Handling::Keep, 2),
 
         "-q" | "-quiet" | "-silent" | "-verbose" | "-time" | "-m" | "--memory" | "-bt" | "-emacs" | "-beautify"
         | "-test-mode" | "-profile-ltac" | "-noglob" | "-no-glob" | "-output-context" | "-vos" | "-vok" | "-vio"
         | "-quick" | "-opt" | "-byte" | "-async-proofs-never-reopen-branch" | "-async-proofs-always-delegate"
         | "-async-queries-always-delegate" | "-stm-debug"
-        => (Treatment::Drop, 0),
+        => (Handling::Drop, 0),
 
         "-o" | "-dump-glob" | "-time-file" | "-profile" | "-profile-ltac-cutoff" | "-output-dir" | "-output-directory"
         | "-native-output-dir" | "-nI" | "-d" | "-D" | "-diffs" | "-color" | "-top" | "-topfile"
-        | "-init-file" => (Treatment::Drop, 1),
-        _ if option.starts_with("-async-proofs") => (Treatment::Drop, 1),
+        | "-init-file" => (Handling::Drop, 1),
+        _ if option.starts_with("-async-proofs") => (Handling::Drop, 1),
 
-        "-native-compiler" => (Treatment::Native, 1),
-        "-I" | "-include" => (Treatment::Plugins, 1),
-        "-Q" | "-R" => (Treatment::Library, 2),
-        "-l" | "-load-vernac-source" | "-lv" | "-load-vernac-source-verbose" => (Treatment::Prelude, 1),
+        "-native-compiler" => (Handling::Native, 1),
+        "-I" | "-include" => (Handling::Plugins, 1),
+        "-Q" | "-R" => (Handling::Library, 2),
+        "-l" | "-load-vernac-source" | "-lv" | "-load-vernac-source-verbose" => (Handling::Prelude, 1),
         _ => return None,
     })
 }

@@ -49,14 +49,14 @@ struct Stretch<'a> {
 struct Line<'a> {
     number: usize,
     /// Text, with the gravest fate among the mutants that cover it.
-    pieces: Vec<(Option<Fate>, String)>,
+    pieces: Vec<(Option<Mark>, String)>,
     /// Those that start on this line.
     entries: Vec<Entry<'a>>,
 }
 
 /// Verdicts by colour, the gravest last.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fate {
+enum Mark {
     LeftOut,
     Detected,
     Live,
@@ -92,7 +92,7 @@ impl<'a> FileView<'a> {
     }
 }
 
-impl Fate {
+impl Mark {
     fn of(verdict: &Verdict) -> Self {
         match verdict.killer() {
             Some(_) => Self::Detected,
@@ -111,7 +111,7 @@ impl Fate {
 }
 
 /// Cuts a line wherever a mutant starts or ends.
-fn pieces(file: &FileOutcome, line: Span) -> Vec<(Option<Fate>, String)> {
+fn pieces(file: &FileOutcome, line: Span) -> Vec<(Option<Mark>, String)> {
     let overlaps = |a: &Span, b: &Span| a.start < b.end && b.start < a.end;
     let near = file.definitions.iter().filter(|definition| overlaps(&definition.span, &line));
     let mutants: Vec<_> = near.flat_map(|definition| &definition.mutants).collect();
@@ -121,7 +121,7 @@ fn pieces(file: &FileOutcome, line: Span) -> Vec<(Option<Fate>, String)> {
     cuts.dedup();
     let piece = |span: Span| {
         let covering = mutants.iter().filter(|mutant| overlaps(&mutant.span, &span));
-        (covering.map(|mutant| Fate::of(&mutant.verdict)).max(), file.source.slice(span).replace(['\r', '\n'], ""))
+        (covering.map(|mutant| Mark::of(&mutant.verdict)).max(), file.source.slice(span).replace(['\r', '\n'], ""))
     };
     cuts.windows(2).map(|pair| piece(pair[0]..pair[1])).collect()
 }

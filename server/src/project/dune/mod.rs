@@ -15,7 +15,7 @@ use super::{FileRole, Project, ProjectFile, SupportFile, flags, tree};
 use crate::error::{Error, Result};
 use crate::process::Cancel;
 use crate::prover::Toolchain;
-use rules::Compilation;
+use rules::CoqCall;
 use runner::Dune;
 pub use runner::remove_builds;
 
@@ -53,15 +53,15 @@ pub fn load(root: &Path, toolchain: &Toolchain, cancel: &Cancel) -> Result<Proje
         return Ok(project.clone());
     }
     let dune = Dune::new(root, toolchain, cancel)?;
-    let compilations = rules::compilations(&dune.rules(&survey.theory_folders())?, &dune.workspace())
+    let calls = rules::coq_calls(&dune.rules(&survey.theory_folders())?, &dune.workspace())
         .map_err(|error| Error::Setup(format!("cannot read what `dune rules` printed: {error}")))?;
     // Findlib finds the project's own plugins where dune installs them, inside the build folder.
     let installed = dune.build_folder().join("install/default/lib");
-    let project = assemble(root, &compilations, &survey.sources, &installed)?;
+    let project = assemble(root, &calls, &survey.sources, &installed)?;
 
     let origins = project.files.iter().map(|file| &file.origin).chain(project.support.iter().map(|file| &file.origin));
     let generated = origins.filter(|origin| origin.starts_with(dune.build_folder()));
-    let plugins = compilations.iter().flat_map(|call| &call.inputs).filter(|input| input.starts_with(&installed));
+    let plugins = calls.iter().flat_map(|call| &call.inputs).filter(|input| input.starts_with(&installed));
     let targets: BTreeSet<_> = generated.chain(plugins).collect();
     if targets.is_empty() {
         ANSWERS.lock().insert(root.to_owned(), (survey, project.clone()));
@@ -101,13 +101,13 @@ impl Survey {
     }
 }
 
-fn assemble(root: &Path, compilations: &[Compilation], sources: &[PathBuf], installed: &Path) -> Result<Project> {
-    let context = compilations.iter().map(|call| &call.folder).min_by_key(|folder| folder.components().count());
+fn assemble(root: &Path, calls: &[CoqCall], sources: &[PathBuf], installed: &Path) -> Result<Project> {
+    let context = calls.iter().map(|call| &call.folder).min_by_key(|folder| folder.components().count());
     let context = context.ok_or_else(|| Error::Setup(format!("dune compiles no Coq file in {}", root.display())))?;
     let origin = |path: &Path| Some(root.join(path)).filter(|own| own.is_file()).unwrap_or_else(|| context.join(path));
     let mut files = BTreeMap::new();
     let (mut support, mut folders) = (BTreeSet::new(), BTreeSet::new());
-    for call in compilations.iter().filter(|call| call.folder.starts_with(context)) {
+    for call in calls.iter().filter(|call| call.folder.starts_with(context)) {
         let place = |path: &Path| {
             let path = call.folder.join(path).clean();
             path.strip_prefix(context).map(PathBuf::from).unwrap_or(path.clone())

@@ -10,7 +10,7 @@ use regex::bytes::{Captures, Regex};
 
 /// One call of `coqc`.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Compilation {
+pub struct CoqCall {
     /// The build context's folder, where the call runs.
     pub folder: PathBuf,
     pub options: Vec<String>,
@@ -20,13 +20,13 @@ pub struct Compilation {
 }
 
 /// `workspace` is where dune ran.
-pub fn compilations(answer: &[u8], workspace: &Path) -> Result<Vec<Compilation>, lexpr::parse::Error> {
+pub fn coq_calls(answer: &[u8], workspace: &Path) -> Result<Vec<CoqCall>, lexpr::parse::Error> {
     let text = as_scheme(answer);
     let mut parser = lexpr::Parser::from_str(&text);
-    parser.value_iter().filter_map(|rule| rule.map(|rule| compilation(&rule, workspace)).transpose()).collect()
+    parser.value_iter().filter_map(|rule| rule.map(|rule| coq_call(&rule, workspace)).transpose()).collect()
 }
 
-fn compilation(rule: &Value, workspace: &Path) -> Option<Compilation> {
+fn coq_call(rule: &Value, workspace: &Path) -> Option<CoqCall> {
     let action = find_all(rule, "action").into_iter().next()?.first().copied()?;
     let call = find_all(action, "run").into_iter().next()?;
     let words: Vec<_> = call.iter().map(|word| word.as_str()).collect::<Option<_>>()?;
@@ -41,7 +41,7 @@ fn compilation(rule: &Value, workspace: &Path) -> Option<Compilation> {
         .flat_map(|dependency| [find_all(dependency, "In_build_dir"), find_all(dependency, "External")])
         .flatten()
         .flatten();
-    source.ends_with(".v").then(|| Compilation {
+    source.ends_with(".v").then(|| CoqCall {
         folder: workspace.join(folder),
         options: options.iter().map(ToString::to_string).collect(),
         source: source.into(),
@@ -90,12 +90,12 @@ mod tests {
         let answer = br#"((deps ((File (In_build_dir "\195\169 b/A.v")))) (targets (A.vo))
             (action (chdir "\195\169 b" (run /usr/bin/coqc -w -all -R . T A.v))))
             ((deps ()) (action (run coqdep -R . T A.v)))"#;
-        let expected = Compilation {
+        let expected = CoqCall {
             folder: "/é b".into(),
             options: ["-w", "-all", "-R", ".", "T"].map(String::from).into(),
             source: "A.v".into(),
             inputs: vec!["/é b/A.v".into()],
         };
-        assert_eq!(compilations(answer, Path::new("/")).unwrap(), [expected]);
+        assert_eq!(coq_calls(answer, Path::new("/")).unwrap(), [expected]);
     }
 }

@@ -22,7 +22,7 @@ use crate::prover::Toolchain;
 const STACK_SIZE: usize = 8 << 20;
 
 /// The thread ends when this is dropped.
-pub struct Worker {
+pub struct EngineThread {
     assignments: Sender<Assignment>,
     thread: JoinHandle<()>,
 }
@@ -40,7 +40,7 @@ pub struct Assignment {
     pub questioned: Vec<(PathBuf, String)>,
 }
 
-pub enum Report {
+pub enum Update {
     /// `stranger` is the most urgent file, if it is on disk but the project does not list it.
     Started {
         settings: Box<Settings>,
@@ -58,12 +58,12 @@ struct Workshop {
     engine: Option<(Toolchain, Engine)>,
 }
 
-impl Worker {
-    /// `report` gets an assignment's number with each piece of news about it.
+impl EngineThread {
+    /// `tell` gets an assignment's number with each piece of news about it.
     pub fn start(
         root: &Path,
         configuration: &Configuration,
-        report: impl Fn(u64, Report) + Send + Sync + 'static,
+        tell: impl Fn(u64, Update) + Send + Sync + 'static,
         on_disk_change: impl Fn() + Send + 'static,
     ) -> Self {
         let (assignments, queue) = channel();
@@ -71,7 +71,7 @@ impl Worker {
             (root.to_owned(), configuration.coqbin.clone(), configuration.release_after);
         let thread = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(move || {
             let watch = Watch::start(&root, on_disk_change);
-            Workshop { root, coqbin, watch, engine: None }.serve(&queue, release_after, report);
+            Workshop { root, coqbin, watch, engine: None }.serve(&queue, release_after, tell);
         });
         Self { assignments, thread: thread.expect("a thread starts") }
     }
@@ -87,17 +87,17 @@ impl Worker {
 }
 
 impl Workshop {
-    fn serve(mut self, queue: &Receiver<Assignment>, release_after: Duration, report: impl Fn(u64, Report) + Sync) {
+    fn serve(mut self, queue: &Receiver<Assignment>, release_after: Duration, tell: impl Fn(u64, Update) + Sync) {
         while let Some(assignment) = queue.recv_timeout(release_after).ok().or_else(|| self.rest(queue)) {
             if assignment.cancel.is_cancelled() {
                 continue;
             }
-            let report = |news| report(assignment.number, news);
-            let result = catch_unwind(AssertUnwindSafe(|| self.perform(&assignment, &report))).unwrap_or_else(|_| {
+            let tell = |news| tell(assignment.number, news);
+            let result = catch_unwind(AssertUnwindSafe(|| self.perform(&assignment, &tell))).unwrap_or_else(|_| {
                 self.engine = None;
                 Err(Error::Internal("the analysis crashed; the server's log has the cause".into()))
             });
-            report(Report::Finished(result));
+            tell(Update::Finished(result));
         }
     }
 
@@ -108,7 +108,7 @@ impl Workshop {
         queue.recv().ok()
     }
 
-    fn perform(&mut self, assignment: &Assignment, report: &(impl Fn(Report) + Sync)) -> Result<Analysis> {
+    fn perform(&mut self, assignment: &Assignment, tell: &(impl Fn(Update) + Sync)) -> Result<Analysis> {
         self.watch.mark_seen();
         let (toolchain, engine) = match &mut self.engine {
             Some(found) => found,
@@ -130,16 +130,16 @@ impl Workshop {
 
         let is_stranger =
             |path: &&PathBuf| self.root.join(path).exists() && project.listed_files().all(|file| file.path != **path);
-        report(Report::Started {
+        tell(Update::Started {
             settings: Box::new(settings.clone()),
             stranger: assignment.files.first().filter(is_stranger).cloned(),
         });
         let files = files_to_mutate(assignment, &project, &settings);
         let (check_again, kills) = (assignment.check_again.clone(), Questioned::Of(assignment.questioned.clone()));
         let request = Request { settings, files, check_again, kills, ..Request::default() };
-        let analysis = engine.analyse(&project, &request, &assignment.cancel, &|event| report(Report::Event(event)))?;
+        let analysis = engine.analyse(&project, &request, &assignment.cancel, &|event| tell(Update::Event(event)))?;
         conjectures::test(engine, &project, &request, &analysis, &assignment.cancel, &|news| {
-            report(Report::Conjectures(news))
+            tell(Update::Conjectures(news))
         })?;
         Ok(analysis)
     }
