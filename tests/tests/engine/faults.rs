@@ -145,6 +145,7 @@ fn files_that_change_during_a_run_keep_their_own_verdicts_even_those_that_are_lo
         ("Spec.v", "Lemma up_holds : up = true. Proof. reflexivity. Qed."),
     ];
     let sandbox = project(&files);
+    sandbox.write("D.v", "Require Case.A.");
     let gate = sandbox.root.join("gate");
     before_compiling(&sandbox, &format!("until [ -e '{}' ]; do sleep 0.2; done", gate.display()));
     let child = start_with(&sandbox, &["--coqbin", "bin"]);
@@ -152,11 +153,13 @@ fn files_that_change_during_a_run_keep_their_own_verdicts_even_those_that_are_lo
     for (path, text) in files {
         sandbox.write(path, text.replace(". Proof. reflexivity", " \\/ True. Proof. now right"));
     }
+    sandbox.write("D.v", "half a sentence");
     sandbox.write(gate, "");
     let report = report_of(child);
     assert!(mutants(&report).iter().map(|it| &it.status).eq(["Killed"; 3]), "{:?}", summary(&mutants(&report)));
     assert_eq!(report["files"]["A.v"]["source"], QUICK);
 
+    sandbox.write("D.v", "");
     let next = mutants(&sandbox.report(&["--operators", "mcoq", "--coqbin", "bin"]));
     assert!(
         next.iter().map(|it| matches!(&*it.status, "Survived" | "NoCoverage")).eq([true; 3]),

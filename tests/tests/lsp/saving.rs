@@ -164,11 +164,18 @@ fn two_servers_and_the_command_line_work_on_one_project_at_once() {
         assert_eq!(marked(editor, "Defs.v"), ["false"]);
     }
 
+    // However long the editors have been idle, their folders are not for others to remove.
+    for scratch in std::fs::read_dir(project.cache().join("scratch")).unwrap() {
+        std::fs::File::open(scratch.unwrap().path()).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    }
+    assert_eq!(project.run(&["clean"]).code, 0);
     project.write("Uses.v", format!("{USES}{AT_ONE}"));
     let Output { code, stdout, .. } = project.run(&["run"]);
     assert!(code == 0 && stdout.contains("2 killed"), "{stdout}");
     for editor in &mut editors {
-        editor.wait_until("the new score", |editor| editor.status["message"] == "2 of 2 mutants killed");
+        let is_new = |status: &Value| status["state"] != "working" && status["message"] != "1 of 2 mutants killed";
+        editor.wait_until("the new score", |editor| is_new(&editor.status));
+        assert_eq!(editor.status["message"], "2 of 2 mutants killed");
         assert_eq!(marked(editor, "Defs.v"), NOTHING);
     }
 }
