@@ -53,7 +53,7 @@ fn a_bad_setting_names_its_file_and_cause() {
         ("jobs = 0", "`jobs` must be between 1 and"),
         ("timeout = -1", "`timeout` must be between"),
         ("timeout = nan", "`timeout`"),
-        ("memory = 'lots'", "`memory`: invalid type"),
+        ("memory = 'lots'", "`memory`: invalid type: string \"lots\", expected a whole number"),
         ("operators = 'XYZ'", "`XYZ` is not an operator"),
         ("include_files = ['[']", "`include_files`: error parsing glob"),
         ("\njobs", "line 2"),

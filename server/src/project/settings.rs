@@ -128,7 +128,12 @@ impl Settings {
                 return Err(format!("`{key}` must be between {least} and {most}"));
             }
         }
-        serde_path_to_error::deserialize(keys).map_err(|error| format!("`{}`: {}", error.path(), error.inner()))
+        serde_path_to_error::deserialize(keys).map_err(|error| {
+            let wanted = |rust, plain| (format!("expected {rust}"), format!("expected {plain}"));
+            let words = [wanted("f64", "a number"), wanted("u64", "a whole number"), wanted("usize", "a whole number")];
+            let cause = words.iter().fold(error.inner().to_string(), |cause, (rust, plain)| cause.replace(rust, plain));
+            format!("`{}`: {cause}", error.path())
+        })
     }
 }
 

@@ -23,6 +23,8 @@ fn bad_usage_or_set_up_exits_with_1_and_names_the_cause() {
         ("run src/Unlisted.v", "lists no Coq file there"),
         ("run --output gone/report.json", "gone/report.json"),
         ("run --output src", "is a folder"),
+        ("run --output src/A.v", "not to replace src/A.v"),
+        ("run --output _CoqProject", "not to replace _CoqProject"),
         ("run --since HEAD", "needs a git repository"),
         ("merge _CoqProject", "_CoqProject: not a JSON report"),
     ];
