@@ -96,6 +96,11 @@ impl Engine {
         Job::new(self, project, request, cancel, emit)?.analyse()
     }
 
+    /// False once somebody has removed its folder, with the cache. Only a new engine can go on.
+    pub fn is_intact(&self) -> bool {
+        self.scratch.path().is_dir()
+    }
+
     /// Ends the parked Coq processes. The next request starts new ones.
     pub fn release_processes(&mut self) {
         self.pool.shrink_to(0);

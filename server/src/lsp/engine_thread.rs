@@ -110,6 +110,7 @@ impl Workshop {
 
     fn perform(&mut self, assignment: &Assignment, tell: &(impl Fn(Update) + Sync)) -> Result<Analysis> {
         self.watch.mark_seen();
+        self.engine.take_if(|(_, engine)| !engine.is_intact());
         let (toolchain, engine) = match &mut self.engine {
             Some(found) => found,
             missing => {

@@ -21,9 +21,12 @@ pub fn files_below(root: &Path, folder: &Path, depth: Option<usize>) -> Result<V
 /// The regular files that are not hidden, links followed, relative to `root` and sorted.
 pub fn walk(root: &Path, folder: &Path, depth: Option<usize>, enters: fn(&str) -> bool) -> Result<Vec<PathBuf>> {
     let top = root.join(folder).clean();
+    // Some CI services can only keep a cache that is inside the project.
+    let cache = super::cache_folder().ok().and_then(|folder| folder.canonicalize().ok());
     let mut walk = WalkBuilder::new(&top);
     walk.standard_filters(false).hidden(true).follow_links(true).max_depth(depth).filter_entry(move |entry| {
-        !entry.file_type().is_some_and(|kind| kind.is_dir()) || enters(&entry.file_name().to_string_lossy())
+        !entry.file_type().is_some_and(|kind| kind.is_dir())
+            || (enters(&entry.file_name().to_string_lossy()) && cache.as_deref() != Some(entry.path()))
     });
     let mut files = Vec::new();
     // Broken links, loops and unreadable folders hold nothing that Coq could read.

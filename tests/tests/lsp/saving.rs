@@ -165,10 +165,11 @@ fn two_servers_and_the_command_line_work_on_one_project_at_once() {
     }
 
     // However long the editors have been idle, their folders are not for others to remove.
-    for scratch in std::fs::read_dir(project.cache().join("scratch")).unwrap() {
+    let scratch_folders = || std::fs::read_dir(project.cache().join("scratch")).unwrap();
+    for scratch in scratch_folders() {
         std::fs::File::open(scratch.unwrap().path()).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
     }
-    assert_eq!(project.run(&["clean"]).code, 0);
+    assert_eq!((project.run(&["clean"]).code, scratch_folders().count()), (0, 2));
     project.write("Uses.v", format!("{USES}{AT_ONE}"));
     let Output { code, stdout, .. } = project.run(&["run"]);
     assert!(code == 0 && stdout.contains("2 killed"), "{stdout}");
@@ -178,4 +179,14 @@ fn two_servers_and_the_command_line_work_on_one_project_at_once() {
         assert_eq!(editor.status["message"], "2 of 2 mutants killed");
         assert_eq!(marked(editor, "Defs.v"), NOTHING);
     }
+}
+
+#[test]
+fn a_server_goes_on_after_its_cache_was_removed() {
+    let project = project(DEFS, "");
+    let mut client = editing(&project, json!({}));
+    std::fs::remove_dir_all(project.cache()).unwrap();
+    client.append("Defs.v", AT_ONE);
+    save_and_wait(&mut client, "Defs.v");
+    assert_eq!(client.lens_titles("Defs.v"), ["2 of 2 mutants killed"]);
 }

@@ -4,7 +4,8 @@ use rocq_mutants::process::Launcher;
 use rocq_mutants::prover::Toolchain;
 use rocq_mutants_tests::lsp_client::LspClient;
 use rocq_mutants_tests::processes::{descendant_named, send, wait_for_end};
-use rocq_mutants_tests::{Sandbox, read_tree};
+use rocq_mutants_tests::report::work;
+use rocq_mutants_tests::{Output, Sandbox, read_tree};
 use rustix::process::Signal;
 
 use crate::{DEFINITION, specification, verdicts};
@@ -51,6 +52,20 @@ fn a_theory_can_be_at_the_root_and_clean_removes_its_build_folder() {
     assert_eq!(verdicts(&sandbox, &["A.v"]), ["A.v NoCoverage"]);
     let builds = || std::fs::read_dir(sandbox.cache().join("dune")).unwrap().count();
     assert_eq!((builds(), sandbox.run(&["clean"]).code, builds()), (1, 0, 0));
+}
+
+#[test]
+fn the_cache_can_be_inside_the_project_with_or_without_dune() {
+    let source = specification(DEFINITION);
+    let with_dune = dune_project(&[("dune", "(include_subdirs qualified)\n(coq.theory (name T))"), ("A.v", &source)]);
+    for sandbox in [with_dune, Sandbox::with_files(&[("A.v", &source)])] {
+        let work_done = [(); 2].map(|()| {
+            let mut run = sandbox.command(&["run", "--operators", "BTF", "--format", "json"]);
+            let output = Output::of(run.env("ROCQ_MUTANTS_CACHE", "cache"));
+            work(&serde_json::from_str(&output.stdout).expect(&output.stderr))
+        });
+        assert_eq!(work_done, [(1, 1), (0, 0)]);
+    }
 }
 
 #[test]

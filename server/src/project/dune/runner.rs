@@ -48,7 +48,8 @@ impl Dune {
         let program = find_program("dune", "a dune project")?;
         let cache_folder = cache::cache_folder()?;
         let name = Digest::of((root, &toolchain.program, &toolchain.library));
-        let folder = cache_folder.join("dune").join(name.to_string());
+        // Hidden from dune, in case the cache is inside the project.
+        let folder = cache_folder.join("dune").join(format!(".{name}"));
         cache::create_private(&folder)?;
         let turn = File::create(folder.join(LOCK)).at(&folder)?;
         while let Err(error) = turn.try_lock() {
