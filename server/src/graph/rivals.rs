@@ -1,7 +1,7 @@
 //! Of two instances that fit a goal, Coq takes the one that it loaded last. Joining files changes
 //! what is loaded when.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bstr::ByteSlice;
 use rustc_hash::FxHashSet;
@@ -28,11 +28,17 @@ impl Slice {
         let is_read = |file: usize, item: usize| {
             self.files.get(&file).is_none_or(|kept| kept.get(item).is_some_and(|it| *it != Treatment::Omit))
         };
+        let declared_in = |file: usize| {
+            let read = (0..unit(file).nodes.len()).filter(|&item| is_read(file, item));
+            (file, Vec::from_iter(read.flat_map(|item| instances(unit(file), item))))
+        };
+        let declared =
+            BTreeMap::from_iter(order.with_ancestors(self.files.keys().copied()).into_iter().map(declared_in));
         self.files.keys().any(|&file| {
             let used = self.used_by(unit(file)).into_iter().flat_map(|it| instances(unit(it.file()), it.item()));
             let used: Vec<Instance> = used.collect();
             let mentioned = constants(unit(file));
-            let is_rival = |rival: Instance| {
+            let is_rival = |rival: &Instance| {
                 let can_swap = |it: &Instance| match (it.is_global, rival.is_global) {
                     // A more general instance nearly always has the lower priority, and order only breaks ties.
                     _ if !order.sees(file, rival.file) => rival.is_global && it.heads.is_subset(&rival.heads),
@@ -46,9 +52,7 @@ impl Slice {
                 used.iter().any(|it| can_swap(it) && can_fit(it))
             };
             let loaded = order.with_ancestors(self.files.range(..=file).map(|(&file, _)| file));
-            let items = loaded.into_iter().flat_map(|file| (0..unit(file).nodes.len()).map(move |item| (file, item)));
-            let read = items.filter(|&(file, item)| is_read(file, item));
-            read.flat_map(|(file, item)| instances(unit(file), item)).any(is_rival)
+            loaded.iter().flat_map(|file| &declared[file]).any(is_rival)
         })
     }
 

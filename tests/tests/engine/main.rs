@@ -4,6 +4,7 @@ mod faults;
 mod forks;
 mod incremental;
 mod language;
+mod memory;
 mod modules;
 mod operators;
 mod random;
