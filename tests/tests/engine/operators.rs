@@ -331,6 +331,14 @@ fn functions_without_binders_and_fields_of_records_get_a_default_value() {
 }
 
 #[test]
+fn a_body_without_a_default_value_has_a_part_replaced() {
+    let text = "Require Import List.
+        Definition a {A B} (pick : list A -> B) (l : list (list A)) : B := pick (concat l).
+        Definition b {A} (size : list A -> nat) (l : list (list A)) := size (concat l).";
+    check(text, &["WBD"], &["a WBD concat l => nil", "b WBD size (concat l) => 0"]);
+}
+
+#[test]
 fn the_further_mutants_of_one_definition_are_bounded_and_leave_mcoqs_as_they_are() {
     let text = format!("Definition a := ({}).", ["0, 7"; 12].join(", "));
     let sandbox = project(&[("A.v", &text)]);

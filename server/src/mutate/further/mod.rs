@@ -68,9 +68,13 @@ pub(super) fn extend(
     };
     choices.extend(for_the_whole);
 
-    let further = judge.pick(choices, &edits, &mut resolver.prober)?;
-    if further.is_empty() && !last_resorts.is_empty() && !is_any_valid(&edits, &mut resolver.prober)? {
-        edits.extend(judge.pick(last_resorts, &[], &mut resolver.prober)?);
+    let prober = &mut resolver.prober;
+    let mut further = judge.pick(choices, &edits, prober)?;
+    if further.is_empty() && !is_inductive && !is_any_valid(&edits, prober)? {
+        further = judge.pick(last_resorts, &[], prober)?;
+        if further.is_empty() {
+            further = judge.pick(whole_body::for_parts(&survey, prober)?, &[], prober)?;
+        }
     }
     edits.extend(further);
     Ok(Ok(edits))

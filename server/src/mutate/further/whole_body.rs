@@ -1,4 +1,4 @@
-//! Replaces a definition's body, or a field of the record that it is, with a default value.
+//! Replaces a definition's body, a field of the record that it is, or else a part of it, with a default value.
 
 use super::Choice;
 use super::sorts::{self, Hole, Sort};
@@ -11,15 +11,32 @@ use crate::mutate::place::{fit, text};
 use crate::mutate::probe::Prober;
 use crate::syntax::{Form, NodeId, level};
 
-/// Of a record's fields, this many are looked at.
+/// Of a record's fields, and of a body's parts, this many are looked at.
 const MOST_BODIES: usize = 4;
 const MOST_VARIABLES: usize = 2;
 
 /// The plain choices, and those for a definition that has no other mutant. The latter keep the old
 /// body as dead code, since the definition's type can depend on what that mentions.
 pub(super) fn choices(survey: &Survey, prober: &mut Prober) -> Result<(Vec<Choice>, Vec<Choice>)> {
+    replacements(whole(survey).take(MOST_BODIES), prober)
+}
+
+/// For a body whose type has no default value: its outermost parts. Other operators see to variables.
+pub(super) fn for_parts(survey: &Survey, prober: &mut Prober) -> Result<Vec<Choice>> {
+    let tried: Vec<NodeId> = whole(survey).map(|at| at.node()).collect();
+    let is_part = |at: &Subterm| {
+        let is_variable = matches!(at.form(), Form::Name) && at.head().is_empty();
+        at.own_type().is_some() && !at.site.applied && !is_variable && !tried.contains(&at.node())
+    };
+    Ok(replacements(survey.subterms().filter(is_part).take(MOST_BODIES), prober)?.0)
+}
+
+fn replacements<'a>(
+    places: impl Iterator<Item = Subterm<'a>>,
+    prober: &mut Prober,
+) -> Result<(Vec<Choice>, Vec<Choice>)> {
     let (mut plain, mut guarded) = (Vec::new(), Vec::new());
-    for at in survey.subterms().filter(|at| at.site.parent.is_none()).flat_map(bodies).take(MOST_BODIES) {
+    for at in places {
         let write = |pieces, level| at.replace(Operator::DefaultBody, fit(pieces, level, at.site.limit));
         let guard = |condition: bool, term: &str| {
             let pieces =
@@ -27,11 +44,15 @@ pub(super) fn choices(survey: &Survey, prober: &mut Prober) -> Result<(Vec<Choic
             write(pieces.concat(), level::ANY)
         };
         let Some(hole) = Hole::of(&guard(true, sorts::HOLE), prober)? else { continue };
-        let terms = defaults(&hole, survey, prober)?;
+        let terms = defaults(&hole, at.survey, prober)?;
         plain.push(terms.iter().map(|it| write(text(it), if it.contains(' ') { level::ANY } else { 1 })).collect());
-        guarded.push(terms.iter().filter(|it| *it != survey.source(at.node())).map(|it| guard(false, it)).collect());
+        guarded.push(terms.iter().filter(|it| *it != at.survey.source(at.node())).map(|it| guard(false, it)).collect());
     }
     Ok((plain, guarded))
+}
+
+fn whole<'a>(survey: &'a Survey) -> impl Iterator<Item = Subterm<'a>> {
+    survey.subterms().filter(|at| at.site.parent.is_none()).flat_map(bodies)
 }
 
 /// Inside the `fun`, `fix` and record braces that a body starts with. Nothing for what Coq is left to infer.
@@ -70,6 +91,8 @@ fn constants(of_type: &str, survey: &Survey, prober: &mut Prober) -> Result<Vec<
         "bool" => vec!["false".to_owned(), "true".to_owned()],
         number @ ("nat" | "N" | "Z" | "Q" | "R") => vec!["0".to_owned(), format!("0%{number}")],
         "positive" => vec!["1".to_owned(), "1%positive".to_owned()],
+        "Qc" => vec!["0%Qc".to_owned()],
+        "ordinal" => vec!["ord0".to_owned()],
         "simpl_fun" => vec!["pred0".to_owned()],
         "set_type" => vec!["set0".to_owned()],
         _ => {
