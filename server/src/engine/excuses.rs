@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::explanations::Inquiry;
+use super::uses::Uses;
 use super::{MutantOutcome, Verdict};
 use crate::error::Result;
 use crate::explain::Difference;
-use crate::syntax::{Kind, Word, WordKind, words};
+use crate::syntax::{Command, Kind, Word, WordKind, words};
 
 /// The first argument of each is its result when there is no other.
 const WITH_FALLBACK: [&str; 3] = ["default", "odflt", "hd"];
@@ -24,7 +25,7 @@ pub enum Excuse {
     Fallback,
     /// The type holds the cases of a lemma's statement, which only gets weaker.
     View,
-    /// No lemma depends on the definition, which steers inference with phantom types.
+    /// The definition steers inference with phantom types.
     Phantom,
     /// No lemma depends on the definition, and it has no arguments.
     Constant,
@@ -32,6 +33,14 @@ pub enum Excuse {
     Shorthand,
     /// No lemma depends on the definition, and a tactic does.
     ForTactics,
+    /// No lemma depends on the definition, which is a part of a notation that is only parsed.
+    ForNotations,
+    /// No lemma depends on the predicate, whose constructors are rules for the search for instances.
+    ForInstances,
+    /// Lemmas depend on the definition, but it is private and no public one is made of it.
+    ForProofs,
+    /// It carries instances over to another type, and only has to be reversible.
+    Encoding,
 }
 
 impl Inquiry<'_> {
@@ -62,46 +71,50 @@ impl Inquiry<'_> {
             Some(Difference::Witness(witness)) => command.names.iter().any(|name| name.text == witness.input),
             _ => false,
         };
-        let is_view = command.kind == Kind::Type
-            && command.names.first().is_some_and(|name| VIEW_ENDINGS.iter().any(|end| name.text.ends_with(end)));
         let has_parameters = header.first().is_some_and(|word| !word.is(":"));
-        Ok(if header.iter().any(|word| word.depth == 0 && word.text.starts_with(b"Inhab")) {
-            Some(Excuse::Inhabitant)
-        } else if command.keyword == "Instance" && self.has_laws()? {
-            Some(Excuse::Lawful)
-        } else if !is_unspecified {
-            is_view.then_some(Excuse::View)
-        } else if words(text).any(|word| ["phant", "phant_id", "phantom"].contains(&word.as_str())) {
-            Some(Excuse::Phantom)
-        } else if mutants.iter().any(is_whole_input) {
-            Some(Excuse::Constant)
-        } else if command.kind != Kind::Type && is_shorthand(body, has_parameters) {
-            Some(Excuse::Shorthand)
+        let mentions = |names: &[&str]| words(text).any(|word| names.contains(&word.as_str()));
+        if command.keyword == "Instance" && !is_inhabitant(&header) && self.has_laws()? {
+            return Ok(Some(Excuse::Lawful));
+        }
+        let uses = Uses::of(self.round, unit.file, self.item);
+        let rules = if is_unspecified {
+            vec![
+                (mentions(&["phant", "phant_id", "phantom"]), Excuse::Phantom),
+                (mutants.iter().any(is_whole_input), Excuse::Constant),
+                (command.kind != Kind::Type && is_shorthand(body, has_parameters), Excuse::Shorthand),
+                (uses.serve_a_tactic(), Excuse::ForTactics),
+                (uses.fill_in_a_notation(), Excuse::ForNotations),
+                (uses.steer_instance_search(), Excuse::ForInstances),
+            ]
         } else {
-            self.serves_a_tactic().then_some(Excuse::ForTactics)
-        })
+            vec![
+                (command.kind == Kind::Type && is_view(command, &header, body, &uses), Excuse::View),
+                // Real functions take a `phant`, but only structures are built with `phant_id`.
+                (mentions(&["phant_id"]), Excuse::Phantom),
+                (uses.are_private(), Excuse::ForProofs),
+                (uses.need_any_encoding(), Excuse::Encoding),
+            ]
+        };
+        let mut rules = [(is_inhabitant(&header), Excuse::Inhabitant)].into_iter().chain(rules);
+        Ok(rules.find_map(|(applies, excuse)| applies.then_some(excuse)))
     }
 
     fn has_laws(&mut self) -> Result<bool> {
         let ask = |inquiry: &mut Self| Ok(inquiry.with_explainer(|explainer| explainer.has_laws())? == Ok(true));
         Ok(self.remembered("laws", ask)? == Some(true))
     }
+}
 
-    /// Whether a tactic names it, or a definition that is made of it.
-    fn serves_a_tactic(&self) -> bool {
-        let (round, file) = (self.round, self.unit.file);
-        let users = round.impact(file, self.item).targets.into_iter().filter(|target| target.distance.is_some());
-        let names = users.flat_map(|user| &round.unit(user.item.file()).item(user.item.item()).command.names);
-        let names: Vec<&str> = names.map(|name| name.text.as_str()).collect();
-        let later = round.job.workspace.order.descendants[file].iter().map(|&it| (&round.unit(it).document, 0));
-        [(&self.unit.document, self.item)].into_iter().chain(later).any(|(document, first)| {
-            (first..document.items.len()).any(|item| {
-                let (kind, text) = (document.items[item].command.kind, &document.statement(item).text);
-                let is_tactic = kind == Kind::Tactic || (kind == Kind::Notation && words(text).any(|it| it.is("ltac")));
-                is_tactic && words(text).any(|word| names.contains(&word.as_str()))
-            })
-        })
-    }
+fn is_inhabitant(header: &[Word]) -> bool {
+    header.iter().any(|word| word.depth == 0 && word.text.starts_with(b"Inhab"))
+}
+
+/// By its name, or as a family of types without recursion that a lemma gives a member of.
+fn is_view(command: &Command, header: &[Word], body: &[u8], uses: &Uses) -> bool {
+    let Some((name, constructors)) = command.names.split_first() else { return false };
+    let is_family = matches!(Vec::from_iter(header.iter().map(Word::as_str))[..], [.., "->" | "→", "Set" | "Type"]);
+    let is_recursive = words(body).filter(|word| word.is(&name.text)).count() > constructors.len();
+    VIEW_ENDINGS.iter().any(|end| name.text.ends_with(end)) || (is_family && !is_recursive && uses.conclude_a_lemma())
 }
 
 /// Whether the text after a `:=` is one name or, without parameters, holds nothing but names and numbers.

@@ -38,7 +38,12 @@ pub(super) struct Inquiry<'a> {
 
 /// Once this is used up, only the cache is asked.
 struct Allowance {
-    time: Duration,
+    /// What may be spent in any case.
+    granted: Duration,
+    /// What the verdicts took.
+    matched: Duration,
+    /// The longest question so far. There has to be room for another like it.
+    longest: Mutex<Duration>,
     /// When the testing library was ready. That is compiled only once for each installation of Coq.
     start: OnceLock<Instant>,
 }
@@ -57,8 +62,8 @@ pub(super) fn add(job: &Job, files: &mut [FileOutcome], spent: Duration) -> Resu
     files.sort_by_key(|file| request.files.iter().position(|path| *path == file.path));
     build_users(job, &files)?;
     let is_limited = job.engine.audience == Audience::Batch && request.kills != Questioned::All;
-    let time = if is_limited { spent.max(Duration::from_secs(request.settings.explain_time)) } else { Duration::MAX };
-    let allowance = &Allowance { time, start: OnceLock::new() };
+    let granted = if is_limited { Duration::from_secs(request.settings.explain_time) } else { Duration::MAX };
+    let allowance = &Allowance { granted, matched: spent, longest: Mutex::default(), start: OnceLock::new() };
     let (round, library) = (Round::new(job, Extent::All), job.engine.testing_library()?);
 
     let explain_file = |file: &mut FileOutcome| -> Result<()> {
@@ -101,6 +106,22 @@ fn build_users(job: &Job, files: &[&mut FileOutcome]) -> Result<()> {
     schedule::run(&Round::new(job, Extent::All), &[], &users).map(drop)
 }
 
+impl Allowance {
+    fn spent(&self) -> Duration {
+        self.start.get().map_or(Duration::ZERO, Instant::elapsed)
+    }
+
+    fn is_used_up(&self) -> bool {
+        self.spent() > self.granted.max(self.matched.saturating_sub(*self.longest.lock()))
+    }
+
+    /// After a question that began when `before` had been spent.
+    fn record(&self, before: Duration) {
+        let mut longest = self.longest.lock();
+        *longest = (*longest).max(self.spent() - before);
+    }
+}
+
 impl Inquiry<'_> {
     /// Stands just before the definition.
     pub fn repl(&mut self) -> Result<Reply<&mut Repl>> {
@@ -121,10 +142,12 @@ impl Inquiry<'_> {
         let key = Digest::of(("explanation", *BINARY, self.library.key, self.unit.nodes[self.item].meaning, question));
         let place = (job.workspace.files[self.unit.file].path.clone(), self.unit.document.name(self.item));
         let known = job.engine.cache.get(key).filter(|_| !job.request.check_again.contains(&place));
-        if known.is_some() || self.allowance.start.get().is_some_and(|start| start.elapsed() > self.allowance.time) {
+        if known.is_some() || self.allowance.is_used_up() {
             return Ok(known);
         }
+        let before = self.allowance.spent();
         let found = work(self)?;
+        self.allowance.record(before);
         // A lost process may not be lost next time.
         if self.guest.is_alive() {
             job.engine.cache.put(key, &found);

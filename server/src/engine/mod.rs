@@ -35,6 +35,7 @@ mod slicer;
 mod stages;
 mod threads;
 mod trial;
+mod uses;
 mod visit;
 mod worker;
 mod workspace;

@@ -10,7 +10,7 @@ use crate::prover::Reply;
 use crate::testing::{Hypotheses, LIB, STATEMENT, Session, Step, Subject, Tester, assumptions, state};
 
 /// The CPU time for each method.
-const EFFORT: Duration = Duration::from_millis(600);
+const EFFORT: Duration = Duration::from_millis(1500);
 const THEOREM: &str = "rocq_mutants_equivalence";
 
 /// From the simplest.
@@ -43,6 +43,7 @@ fn search(session: &mut Session) -> Step<Option<Method>> {
         (Method::Conversion, "by_conversion"),
         (Method::CaseAnalysis, "by_analysis fail"),
         (Method::Induction, "by_induction fail"),
+        (Method::Induction, "by_deep_induction fail"),
     ];
     for (method, tactic) in plain {
         if proves(session, tactic)? {

@@ -28,8 +28,12 @@ pub fn by_part(tester: &mut Tester, result_type: &str, left: &str, right: &str) 
     Ok(findings.into_iter().min_by_key(Finding::cases).filter(|_| have_passed))
 }
 
-/// Whether `term` gives a record with a proof among its fields.
+/// Whether `term` is an instance of a class with a proof among its fields. An operation on such records is not.
 pub fn has_laws(session: &mut Session, term: &str) -> Step<bool> {
+    prepare(session)?;
+    if session.send(format!("Check ltac:({LIB}.gives_a_record ({term}); exact I)."))?.is_err() {
+        return Ok(false);
+    }
     let result_type = result_type(session, term)?;
     let values = parts(session, &result_type, term)?.len();
     Ok(fields(session, &result_type)?.is_some_and(|fields| fields.len() > values))

@@ -68,6 +68,10 @@ pub fn excuse(excuse: Excuse) -> String {
         Excuse::View => "this type states a lemma, and no proof needs that part of it",
         Excuse::Phantom => "it only steers type inference",
         Excuse::ForTactics => "it serves a tactic, whose results Coq checks",
+        Excuse::ForNotations => "it only fills in a part of a notation",
+        Excuse::ForInstances => "it only steers the search for instances",
+        Excuse::ForProofs => "it is private, and only lemmas use it",
+        Excuse::Encoding => "any encoding that can be undone will do",
     };
     format!("this may be as you meant it: {reason}")
 }

@@ -30,3 +30,34 @@ Variant phant (A : Type) := Phant.
 Definition inferred (A : Type) (_ : phant A) := (true, 0).
 
 Definition ignoring (n : nat) := 0.
+
+Definition padding (n : nat) := (n, 0).
+Notation "[[ n ]]" := (Some (padding n)) (only parsing).
+Definition spliced (m n : nat) := (m, n, 0).
+Infix "+++" := spliced (at level 50, only parsing).
+
+Inductive Searched : nat -> Prop := searched_start : Searched 0.
+Existing Class Searched.
+
+Local Definition measure (n : nat) := (n, 0).
+Local Definition exposed (n : nat) := (n, 0).
+Definition exposing (n : nat) := exposed n.
+Lemma same n : fst (measure n) = fst (exposing n).
+Proof. reflexivity. Qed.
+
+Variant sign_view (n : nat) : bool -> Set := Any (H : 0 <= S n) : sign_view n true.
+Lemma signP n : sign_view n true.
+Proof. constructor. induction n; auto. Qed.
+
+Definition code (b : bool) := (b, 0).
+Definition printed (b : bool) := (b, 0).
+Lemma code_back b : fst (code b) = b.
+Proof. reflexivity. Qed.
+Lemma printed_back b : fst (printed b) = b.
+Proof. reflexivity. Qed.
+Class Coded (A : Type) := { to : A -> A * nat; back : forall a, fst (to a) = a }.
+#[export] Instance coded : Coded bool := { to := code; back := code_back }.
+
+Record small := { value : nat; is_same : value = value }.
+Class Default (A : Type) := default_for : bool -> A.
+#[export] Instance small_default : Default small := fun _ => {| value := 0; is_same := eq_refl |}.

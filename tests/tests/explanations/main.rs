@@ -79,6 +79,7 @@ fn only_a_proof_makes_a_mutant_equivalent_and_takes_it_out_of_the_score() {
         ("ignored", "BTF", "conversion"),
         ("either", "BFT", "caseAnalysis"),
         ("total", "BTF", "induction"),
+        ("every_other", "NPM", "induction"),
         ("spaced", "GIC", "induction"),
         ("clipped", "NPM", "arithmetic"),
     ];
@@ -93,7 +94,7 @@ fn only_a_proof_makes_a_mutant_equivalent_and_takes_it_out_of_the_score() {
 
     project.write("report.json", report.to_string());
     let merged = project.run(&["merge", "report.json"]).stdout;
-    assert!(merged.contains("0 of 3 mutants detected (3 unspecified, 5 equivalent)"), "{merged}");
+    assert!(merged.contains("0 of 3 mutants detected (3 unspecified, 6 equivalent)"), "{merged}");
     assert!(merged.find("`asks`") < merged.find("`far`"), "{merged}");
     let shown = project.run(&["show", &one(&all, "total", "BTF").id]).stdout;
     assert!(shown.contains("Coq proved it equal to the original, by induction"), "{shown}");
@@ -118,14 +119,23 @@ fn a_survivor_that_is_probably_meant_to_live_stays_live_but_is_a_note() {
         ("size_spec", "view"),
         ("inferred", "phantom"),
         ("ignoring", "shorthand"),
+        ("padding", "forNotations"),
+        ("spliced", ""),
+        ("Searched", "forInstances"),
+        ("measure", "forProofs"),
+        ("exposed", ""),
+        ("sign_view", "view"),
+        ("code", "encoding"),
+        ("printed", ""),
+        ("small_default", ""),
     ];
     assert_eq!(found, expected);
 
     project.write("report.json", report.to_string());
     let annotations = project.run(&["merge", "report.json", "--format", "github"]).stdout;
     let levels = annotations.lines().filter_map(|line| Some(line.split_once(" file=")?.0));
-    assert_eq!(Vec::from_iter(levels), [&["::warning"; 3][..], &["::notice"; 9]].concat(), "{annotations}");
-    assert!(annotations.contains("0 of 12 mutants detected") && annotations.contains("it serves a tactic"));
+    assert_eq!(Vec::from_iter(levels), [&["::warning"; 7][..], &["::notice"; 14]].concat(), "{annotations}");
+    assert!(annotations.contains("0 of 21 mutants detected") && annotations.contains("it serves a tactic"));
 }
 
 #[test]

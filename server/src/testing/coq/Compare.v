@@ -39,6 +39,12 @@ Ltac field_of projection f :=
   on_result ltac:(fun r R => let p := applied R in let field := constr:(p r) in let A := type of field in
                              assert_fails (is_proposition A); exact field) f.
 
+(* [f] is stated to give a record. A class that only names an operation unfolds to that operation's type. *)
+Ltac gives_a_record f :=
+  let T := type of f in
+  assert_succeeds (assert T; [ repeat lazymatch goal with |- forall _, _ => intro end;
+                               lazymatch goal with |- ?R => let h := head R in is_ind h end | ]).
+
 Ltac as_function f := on_result ltac:(fun r _ => let g := constr:(fun x => r x) in exact g) f.
 
 Ltac say_equation call :=
@@ -93,14 +99,24 @@ Ltac mentions_numbers :=
 Ltac by_conversion := intros; hnf; reflexivity.
 Ltac by_analysis finish := intros; open_sides; unfold agree, coincide; settle finish 2.
 
+(* Goal: a comparison. Gives [prove] one argument at a time, with the other data generalised. *)
+Ltac on_an_argument prove :=
+  open_sides;
+  match goal with
+  | x : ?A |- _ =>
+    is_data A;
+    repeat match goal with y : ?B |- _ => differs x y; is_data B; revert y end;
+    solve [prove x]
+  end.
+
 Ltac by_induction finish :=
   intros;
   first [ lazymatch goal with |- coincide ?P _ => let h := head P in is_ind h end;
           solve [split; induction 1; econstructor; solve [eassumption | finish | eauto with nocore]]
-        | open_sides;
-          match goal with
-          | x : ?A |- _ =>
-            is_data A;
-            repeat match goal with y : ?B |- _ => differs x y; is_data B; revert y end;
-            solve [induction x; intros; unfold agree, coincide; settle finish 1]
-          end ].
+        | on_an_argument ltac:(fun x => induction x; intros; unfold agree, coincide; settle finish 1) ].
+
+(* For calls on deeper subterms than [induction] covers. [Qed] checks that the hypothesis is used on subterms only. *)
+Ltac by_deep_induction finish :=
+  intros;
+  on_an_argument ltac:(fun x => revert x; let IH := fresh "IH" in fix IH 1;
+                                intro x; destruct x; intros; unfold agree; settle finish 1).

@@ -1,0 +1,138 @@
+//! What the rest of the project does with a definition.
+
+use super::round::Round;
+use crate::syntax::{Document, Item, Kind, Word, WordKind, words};
+
+pub(super) struct Uses<'a> {
+    definition: Sentence<'a>,
+    /// The lemmas and definitions that really depend on it.
+    dependents: Vec<Sentence<'a>>,
+    /// Its name, and those of the definitions that are made of it, with and without their modules.
+    names: Vec<String>,
+    /// The notations, tactics, hints and declarations that hold one of those names.
+    mentions: Vec<Sentence<'a>>,
+}
+
+/// The first sentence of an item.
+#[derive(Clone, Copy)]
+struct Sentence<'a> {
+    item: &'a Item,
+    text: &'a [u8],
+}
+
+impl<'a> Uses<'a> {
+    pub fn of(round: &'a Round, file: usize, item: usize) -> Self {
+        let own: &Document = &round.unit(file).document;
+        let targets = round.impact(file, item).targets.into_iter().filter(|target| target.distance > Some(0));
+        let users: Vec<_> = targets.map(|it| (&*round.unit(it.item.file()).document, it.item.item())).collect();
+        let definitions = users.iter().filter(|(document, item)| document.items[*item].is_mutable());
+        let names_of = |&(document, item): &(&Document, usize)| {
+            let names = document.items[item].command.names.iter().map(|name| name.text.clone());
+            names.chain([document.name(item)]).collect::<Vec<_>>()
+        };
+        let names: Vec<String> = definitions.chain([&(own, item)]).flat_map(names_of).collect();
+
+        let later = round.job.workspace.order.descendants[file].iter().map(|&it| (&*round.unit(it).document, 0));
+        let rest = |(document, first): (&'a Document, usize)| {
+            (first..document.items.len()).map(move |item| Sentence::at(document, item))
+        };
+        let is_mention = |it: &Sentence| {
+            matches!(it.item.command.kind, Kind::Notation | Kind::Tactic | Kind::Hint | Kind::Declaration)
+                && names.iter().any(|name| it.has(name))
+        };
+        let mentions = [(own, item)].into_iter().chain(later).flat_map(rest).filter(is_mention).collect();
+        let dependents = users.into_iter().map(|(document, item)| Sentence::at(document, item)).collect();
+        Self { definition: Sentence::at(own, item), dependents, names, mentions }
+    }
+
+    pub fn serve_a_tactic(&self) -> bool {
+        self.mentions.iter().any(|it| match it.item.command.kind {
+            Kind::Notation => it.has("ltac"),
+            kind => kind == Kind::Tactic,
+        })
+    }
+
+    /// Whether it is an inductive type that is made a class afterwards, to be read as a logic program.
+    pub fn steer_instance_search(&self) -> bool {
+        let declares = |it: &Sentence| it.item.command.keyword == "Existing" && it.has("Class") && it.has(self.name());
+        self.definition.item.command.kind == Kind::Type && self.mentions.iter().any(declares)
+    }
+
+    /// Whether it is a part of a notation that is never printed back. A function with a notation of its own is not.
+    pub fn fill_in_a_notation(&self) -> bool {
+        let notations = || self.mentions.iter().filter(|it| it.item.command.kind == Kind::Notation);
+        let stands_for_it = |notation: &Sentence| {
+            let mut meaning = words(notation.text).skip_while(|word| !word.is_definition_sign()).skip(1);
+            let head = meaning.find(|word| !word.is("(") && !word.is("@"));
+            head.is_some_and(|head| self.names.iter().any(|name| head.is(name)))
+        };
+        notations().any(|it| it.has("only") && it.has("parsing")) && !notations().any(stands_for_it)
+    }
+
+    /// Whether it is private, and so is every definition that is made of it.
+    pub fn are_private(&self) -> bool {
+        self.definition.is_private() && self.dependents.iter().all(|it| !it.item.is_mutable() || it.is_private())
+    }
+
+    pub fn conclude_a_lemma(&self) -> bool {
+        self.stating_lemmas().any(|lemma| {
+            let ends_a_premise = |word: &Word| word.depth == 0 && [":", ",", "->", "→"].contains(&word.as_str());
+            let all: Vec<Word> = words(lemma.text).collect();
+            all.rsplit(ends_a_premise).next().and_then(<[_]>::first).is_some_and(|head| head.is(self.name()))
+        })
+    }
+
+    /// Whether its lemmas only say that it can be undone, and it only carries instances over to another type.
+    pub fn need_any_encoding(&self) -> bool {
+        let mut lemmas = self.stating_lemmas().peekable();
+        let is_instance = |user: &&Sentence| {
+            let lemma_names = self.stating_lemmas().flat_map(|lemma| &lemma.item.command.names);
+            user.item.command.keyword == "Instance" || lemma_names.into_iter().any(|name| user.has(&name.text))
+        };
+        let definitions = || self.dependents.iter().filter(|it| it.item.is_mutable());
+        lemmas.peek().is_some()
+            && lemmas.all(|lemma| lemma.is_round_trip_from(self.name()))
+            && definitions().any(|it| is_instance(&it))
+            && definitions().filter(|it| it.has(self.name())).all(|it| is_instance(&it))
+    }
+
+    fn name(&self) -> &str {
+        self.definition.item.command.names.first().map_or("", |name| &name.text)
+    }
+
+    fn stating_lemmas(&self) -> impl Iterator<Item = &Sentence<'a>> {
+        self.dependents.iter().filter(|it| it.item.is_lemma() && it.has(self.name()))
+    }
+}
+
+impl<'a> Sentence<'a> {
+    fn at(document: &'a Document, item: usize) -> Self {
+        Self { item: &document.items[item], text: &document.statement(item).text }
+    }
+
+    fn has(&self, word: &str) -> bool {
+        words(self.text).any(|it| it.is(word))
+    }
+
+    fn is_private(&self) -> bool {
+        let command = &self.item.command;
+        // These are `Local` to keep them out of inference elsewhere, and not because they are helpers.
+        let is_local = !command.implicit
+            && words(&self.text[..command.keyword_end]).any(|word| word.is("Local") || word.is("local"));
+        command.kind == Kind::Let || is_local
+    }
+
+    /// `cancel f g`, `pcancel f g`, `g (f x) = x` or `g (f x) = Some x`, where `g` is not `f`.
+    fn is_round_trip_from(&self, encoder: &str) -> bool {
+        let all: Vec<Word> = words(self.text).filter(|word| !word.is(".")).collect();
+        let text: Vec<&str> = all.iter().map(Word::as_str).collect();
+        let ends_in_one = match text[..] {
+            [.., "cancel" | "pcancel", first, _] => first == encoder,
+            [ref before @ .., "(", first, x, ")", "=", y] | [ref before @ .., "(", first, x, ")", "=", "Some", y] => {
+                first == encoder && x == y && all[..before.len()].last().is_some_and(|it| it.kind == WordKind::Name)
+            }
+            _ => false,
+        };
+        ends_in_one && text.iter().filter(|&&word| word == encoder).count() == 1
+    }
+}
