@@ -31,7 +31,7 @@ pub enum Excuse {
     Constant,
     /// No lemma depends on the definition, which is one name or only fixes some arguments of another.
     Shorthand,
-    /// No lemma depends on the definition, and a tactic does.
+    /// No lemma depends on the definition, and a tactic names it.
     ForTactics,
     /// No lemma depends on the definition, which is a part of a notation that is only parsed.
     ForNotations,

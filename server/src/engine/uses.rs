@@ -7,7 +7,9 @@ pub(super) struct Uses<'a> {
     definition: Sentence<'a>,
     /// The lemmas and definitions that really depend on it.
     dependents: Vec<Sentence<'a>>,
-    /// Its name, and those of the definitions that are made of it, with and without their modules.
+    /// With and without its modules.
+    own_names: Vec<String>,
+    /// Those, and the names of the definitions that are made of it.
     names: Vec<String>,
     /// The notations, tactics, hints and declarations that hold one of those names.
     mentions: Vec<Sentence<'a>>,
@@ -30,7 +32,8 @@ impl<'a> Uses<'a> {
             let names = document.items[item].command.names.iter().map(|name| name.text.clone());
             names.chain([document.name(item)]).collect::<Vec<_>>()
         };
-        let names: Vec<String> = definitions.chain([&(own, item)]).flat_map(names_of).collect();
+        let own_names = names_of(&(own, item));
+        let names: Vec<String> = definitions.flat_map(names_of).chain(own_names.clone()).collect();
 
         let later = round.job.workspace.order.descendants[file].iter().map(|&it| (&*round.unit(it).document, 0));
         let rest = |(document, first): (&'a Document, usize)| {
@@ -42,13 +45,16 @@ impl<'a> Uses<'a> {
         };
         let mentions = [(own, item)].into_iter().chain(later).flat_map(rest).filter(is_mention).collect();
         let dependents = users.into_iter().map(|(document, item)| Sentence::at(document, item)).collect();
-        Self { definition: Sentence::at(own, item), dependents, names, mentions }
+        Self { definition: Sentence::at(own, item), dependents, own_names, names, mentions }
     }
 
+    /// Whether a tactic names it. What it is made of can be of general use, and so does not count.
     pub fn serve_a_tactic(&self) -> bool {
-        self.mentions.iter().any(|it| match it.item.command.kind {
-            Kind::Notation => it.has("ltac"),
-            kind => kind == Kind::Tactic,
+        self.mentions.iter().filter(|it| self.own_names.iter().any(|name| it.has(name))).any(|it| {
+            match it.item.command.kind {
+                Kind::Notation => it.has("ltac"),
+                kind => kind == Kind::Tactic,
+            }
         })
     }
 

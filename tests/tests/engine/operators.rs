@@ -350,7 +350,9 @@ fn the_further_mutants_of_one_definition_are_bounded_and_leave_mcoqs_as_they_are
 
 #[test]
 fn a_body_that_is_already_the_default_value_is_not_replaced_with_itself() {
-    let sandbox = project(&[("A.v", "Definition only := tt. Definition twice (u : unit) := id u.")]);
+    let text = "Require Import List. Import ListNotations.
+        Definition only := tt. Definition only_spelled : list unit := []. Definition twice (u : unit) := id u.";
+    let sandbox = project(&[("A.v", text)]);
     let listed = sandbox.run(&["list", "--operators", "WBD"]).stdout;
     assert!(listed.contains("twice") && !listed.contains("only"), "{listed}");
 }

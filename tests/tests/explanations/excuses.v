@@ -16,9 +16,9 @@ Proof. reflexivity. Qed.
 Definition version := (4, 0).
 Definition from_zero : option nat -> nat := default 0.
 
-Definition reified (n : nat) := (n, 0).
-Definition twice_reified (n : nat) := (reified n, reified n).
-Ltac reify n := constr:(twice_reified n).
+Definition general (n : nat) := (n, 0).
+Definition reified (n : nat) := (general n, 0).
+Ltac reify n := constr:(reified n).
 
 Definition forgotten (n : nat) := (n, 0).
 

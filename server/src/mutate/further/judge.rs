@@ -82,6 +82,12 @@ impl Judge {
         Ok(picked)
     }
 
+    /// However it is spelled.
+    pub fn is_original(&self, edit: &Edit, prober: &mut Prober) -> Result<bool> {
+        Ok(self.original.contains(&spelling(&edit.apply(prober.text)))
+            || prober.term_of(edit)?.is_some_and(|term| self.original.contains(&term)))
+    }
+
     fn rule(&mut self, edit: &Edit, unprinted: &mut Vec<&Edit>, prober: &mut Prober) -> Result<Ruling> {
         let written = spelling(&edit.apply(prober.text));
         if let Some(ruling) = self.recall(written) {

@@ -61,19 +61,18 @@ pub(super) fn extend(
         choices.extend(branches::choices(&at, resolver)?);
     }
     choices.extend(calls::other_variables(&survey, resolver)?);
-    let (for_the_whole, last_resorts) = match result {
-        _ if !is_inductive => whole_body::choices(&survey, &mut resolver.prober)?,
-        Sort::Proposition => (logic::dropped_constructors(survey.text, body), Vec::new()),
-        _ => Default::default(),
-    };
-    choices.extend(for_the_whole);
-
     let prober = &mut resolver.prober;
+    let bodies = if is_inductive { Vec::new() } else { whole_body::of_bodies(&survey, prober)? };
+    choices.extend(whole_body::plain(&bodies));
+    if is_inductive && result == Sort::Proposition {
+        choices.extend(logic::dropped_constructors(survey.text, body));
+    }
+
     let mut further = judge.pick(choices, &edits, prober)?;
     if further.is_empty() && !is_inductive && !is_any_valid(&edits, prober)? {
-        further = judge.pick(last_resorts, &[], prober)?;
+        further = judge.pick(whole_body::guarded(bodies, &judge, prober)?, &[], prober)?;
         if further.is_empty() {
-            further = judge.pick(whole_body::for_parts(&survey, prober)?, &[], prober)?;
+            further = judge.pick(whole_body::plain(&whole_body::of_parts(&survey, prober)?), &[], prober)?;
         }
     }
     edits.extend(further);

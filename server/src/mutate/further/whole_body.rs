@@ -1,54 +1,72 @@
 //! Replaces a definition's body, a field of the record that it is, or else a part of it, with a default value.
 
 use super::Choice;
+use super::judge::Judge;
 use super::sorts::{self, Hole, Sort};
 use super::subterm::Subterm;
 use super::survey::{LAMBDAS, Survey, label};
 use crate::error::Result;
-use crate::mutate::Operator;
 use crate::mutate::edit::Piece;
 use crate::mutate::place::{fit, text};
 use crate::mutate::probe::Prober;
+use crate::mutate::{Edit, Operator};
 use crate::syntax::{Form, NodeId, level};
 
 /// Of a record's fields, and of a body's parts, this many are looked at.
 const MOST_BODIES: usize = 4;
 const MOST_VARIABLES: usize = 2;
 
-/// The plain choices, and those for a definition that has no other mutant. The latter keep the old
-/// body as dead code, since the definition's type can depend on what that mentions.
-pub(super) fn choices(survey: &Survey, prober: &mut Prober) -> Result<(Vec<Choice>, Vec<Choice>)> {
-    replacements(whole(survey).take(MOST_BODIES), prober)
+/// One way to give one place a default value.
+pub(super) struct Replacement {
+    plain: Edit,
+    /// Keeps the old text as dead code, since the definition's type can depend on what that mentions.
+    guarded: Edit,
+}
+
+/// For each body, its replacements.
+pub(super) fn of_bodies(survey: &Survey, prober: &mut Prober) -> Result<Vec<Vec<Replacement>>> {
+    whole(survey).take(MOST_BODIES).map(|at| replacements(at, prober)).collect()
 }
 
 /// For a body whose type has no default value: its outermost parts. Other operators see to variables.
-pub(super) fn for_parts(survey: &Survey, prober: &mut Prober) -> Result<Vec<Choice>> {
+pub(super) fn of_parts(survey: &Survey, prober: &mut Prober) -> Result<Vec<Vec<Replacement>>> {
     let tried: Vec<NodeId> = whole(survey).map(|at| at.node()).collect();
     let is_part = |at: &Subterm| {
         let is_variable = matches!(at.form(), Form::Name) && at.head().is_empty();
         at.own_type().is_some() && !at.site.applied && !is_variable && !tried.contains(&at.node())
     };
-    Ok(replacements(survey.subterms().filter(is_part).take(MOST_BODIES), prober)?.0)
+    survey.subterms().filter(is_part).take(MOST_BODIES).map(|at| replacements(at, prober)).collect()
 }
 
-fn replacements<'a>(
-    places: impl Iterator<Item = Subterm<'a>>,
-    prober: &mut Prober,
-) -> Result<(Vec<Choice>, Vec<Choice>)> {
-    let (mut plain, mut guarded) = (Vec::new(), Vec::new());
-    for at in places {
-        let write = |pieces, level| at.replace(Operator::DefaultBody, fit(pieces, level, at.site.limit));
-        let guard = |condition: bool, term: &str| {
-            let pieces =
-                [text(&format!("if {condition} then ")), vec![Piece::Copy(at.span())], text(&format!(" else {term}"))];
-            write(pieces.concat(), level::ANY)
-        };
-        let Some(hole) = Hole::of(&guard(true, sorts::HOLE), prober)? else { continue };
-        let terms = defaults(&hole, at.survey, prober)?;
-        plain.push(terms.iter().map(|it| write(text(it), if it.contains(' ') { level::ANY } else { 1 })).collect());
-        guarded.push(terms.iter().filter(|it| *it != at.survey.source(at.node())).map(|it| guard(false, it)).collect());
-    }
-    Ok((plain, guarded))
+pub(super) fn plain(places: &[Vec<Replacement>]) -> Vec<Choice> {
+    places.iter().map(|ways| ways.iter().map(|way| way.plain.clone()).collect()).collect()
+}
+
+/// Without those that put a value in its own place, which the dead code would disguise.
+pub(super) fn guarded(places: Vec<Vec<Replacement>>, judge: &Judge, prober: &mut Prober) -> Result<Vec<Choice>> {
+    let mut choice = |ways: Vec<Replacement>| {
+        let mut edits = Vec::new();
+        for way in ways {
+            edits.extend((!judge.is_original(&way.plain, prober)?).then_some(way.guarded));
+        }
+        Ok(edits)
+    };
+    places.into_iter().map(&mut choice).collect()
+}
+
+fn replacements(at: Subterm, prober: &mut Prober) -> Result<Vec<Replacement>> {
+    let write = |pieces, level| at.replace(Operator::DefaultBody, fit(pieces, level, at.site.limit));
+    let guard = |condition: bool, term: &str| {
+        let pieces =
+            [text(&format!("if {condition} then ")), vec![Piece::Copy(at.span())], text(&format!(" else {term}"))];
+        write(pieces.concat(), level::ANY)
+    };
+    let Some(hole) = Hole::of(&guard(true, sorts::HOLE), prober)? else { return Ok(Vec::new()) };
+    let with = |term: String| Replacement {
+        plain: write(text(&term), if term.contains(' ') { level::ANY } else { 1 }),
+        guarded: guard(false, &term),
+    };
+    Ok(defaults(&hole, at.survey, prober)?.into_iter().map(with).collect())
 }
 
 fn whole<'a>(survey: &'a Survey) -> impl Iterator<Item = Subterm<'a>> {
