@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::prover::Reply;
-use crate::testing::{Hypotheses, LIB, STATEMENT, Session, Step, Subject, Tester, assumptions, state};
+use crate::testing::{Hypotheses, LIB, STATEMENT, Session, Stoppable, Subject, Tester, assumptions, state};
 
 /// The CPU time for each method.
 const EFFORT: Duration = Duration::from_millis(1500);
@@ -38,7 +38,7 @@ pub fn prove(tester: &mut Tester, pairs: &[(String, String)]) -> Result<Option<M
     Ok(hardest)
 }
 
-fn search(session: &mut Session) -> Step<Option<Method>> {
+fn search(session: &mut Session) -> Stoppable<Option<Method>> {
     let plain = [
         (Method::Conversion, "by_conversion"),
         (Method::CaseAnalysis, "by_analysis fail"),
@@ -60,7 +60,7 @@ fn search(session: &mut Session) -> Step<Option<Method>> {
 }
 
 /// A proof counts only if it assumes nothing but what the definitions themselves are made of.
-fn proves(session: &mut Session, tactic: &str) -> Step<bool> {
+fn proves(session: &mut Session, tactic: &str) -> Stoppable<bool> {
     session.aside(|session| {
         if attempt(session, tactic)?.is_err() || session.send_within("Qed.", EFFORT)?.is_err() {
             return Ok(false);
@@ -71,7 +71,7 @@ fn proves(session: &mut Session, tactic: &str) -> Step<bool> {
     })
 }
 
-fn attempt(session: &mut Session, tactic: &str) -> Step<Reply<()>> {
+fn attempt(session: &mut Session, tactic: &str) -> Stoppable<Reply<()>> {
     session.require(format!("Lemma {THEOREM} : {STATEMENT}."))?;
     Ok(session.send_within(format!("cbv beta zeta delta [{STATEMENT}]; {LIB}.{tactic}."), EFFORT)?.map(drop))
 }

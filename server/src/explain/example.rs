@@ -9,7 +9,7 @@ use super::{Explainer, Steps, is_readable, run};
 use crate::error::Result;
 use crate::prover::{Failure, Reply};
 use crate::syntax::split;
-use crate::testing::{Detail, LIB, Session, Step, prepare};
+use crate::testing::{Detail, LIB, Session, Stoppable, prepare};
 
 /// The CPU time for one sentence of an example.
 const EFFORT: Duration = Duration::from_secs(1);
@@ -82,7 +82,7 @@ impl Explainer<'_> {
     }
 }
 
-fn draft_all(session: &mut Session, survivors: &[Survivor], place: usize) -> Step<Vec<Example>> {
+fn draft_all(session: &mut Session, survivors: &[Survivor], place: usize) -> Stoppable<Vec<Example>> {
     let mut examples = Vec::new();
     for (index, survivor) in survivors.iter().enumerate() {
         if survivors[..index].iter().all(|earlier| earlier.call != survivor.call)
@@ -95,7 +95,7 @@ fn draft_all(session: &mut Session, survivors: &[Survivor], place: usize) -> Ste
 }
 
 /// Coq does not always read back what it prints, so it prints more and more until it does.
-fn draft(session: &mut Session, Survivor { call, result, .. }: &Survivor) -> Step<Option<(String, &'static str)>> {
+fn draft(session: &mut Session, Survivor { call, result, .. }: &Survivor) -> Stoppable<Option<(String, &'static str)>> {
     let say = |proposition: String| format!("let P := constr:({proposition}) in idtac \"@term\" P");
     let (tactic, proofs) = match *result {
         "True" => (say(call.to_string()), &PROOFS_OF_PROPOSITIONS[..]),
@@ -120,7 +120,7 @@ fn is_one_sentence(statement: &str) -> bool {
 }
 
 /// With the user's own settings, and nothing of ours loaded.
-fn check(session: &mut Session, statement: &str, proof: &str) -> Step<Reply<()>> {
+fn check(session: &mut Session, statement: &str, proof: &str) -> Stoppable<Reply<()>> {
     session.aside(|session| {
         for step in [&format!("Example {NAME} : {statement}."), "Proof.", &format!("{proof}."), "Qed."] {
             if let Err(failure) = session.send_within(step, EFFORT)? {

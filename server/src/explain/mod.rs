@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::Result;
 use crate::process::Cancel;
 use crate::prover::Repl;
-use crate::testing::{Budget, Counterexample, Finding, Session, Step, Tester, listed};
+use crate::testing::{Budget, Counterexample, Finding, Session, Stoppable, Tester, listed};
 pub use equivalence::Method;
 pub use example::{Example, Survivor};
 use twins::Twins;
@@ -103,7 +103,7 @@ impl Explainer<'_> {
     }
 }
 
-fn run(session: &mut Session, steps: &Steps, limit: Duration) -> Step<()> {
+fn run(session: &mut Session, steps: &Steps, limit: Duration) -> Stoppable<()> {
     steps.iter().try_for_each(|step| Ok(session.send_within(step, limit)?.map(drop)?))
 }
 

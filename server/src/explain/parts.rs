@@ -2,12 +2,12 @@
 
 use crate::error::Result;
 use crate::syntax::{Command, split};
-use crate::testing::{Detail, Finding, LIB, Session, Step, Tester, prepare};
+use crate::testing::{Detail, Finding, LIB, Session, Stoppable, Tester, prepare};
 
 const MOST_PARTS: usize = 8;
 
 /// The head of the type that `term` has once it is applied in full.
-pub fn result_type(session: &mut Session, term: &str) -> Step<String> {
+pub fn result_type(session: &mut Session, term: &str) -> Stoppable<String> {
     let tactic = format!("{LIB}.say_result_type ({term})");
     let name = session.aside(|session| prepare(session).and_then(|()| session.print(&tactic, Detail::Full)))?;
     Ok(name.unwrap_or_default().trim_start_matches('@').to_owned())
@@ -29,7 +29,7 @@ pub fn by_part(tester: &mut Tester, result_type: &str, left: &str, right: &str) 
 }
 
 /// Whether `term` is an instance of a class with a proof among its fields. An operation on such records is not.
-pub fn has_laws(session: &mut Session, term: &str) -> Step<bool> {
+pub fn has_laws(session: &mut Session, term: &str) -> Stoppable<bool> {
     prepare(session)?;
     if session.send(format!("Check ltac:({LIB}.gives_a_record ({term}); exact I)."))?.is_err() {
         return Ok(false);
@@ -44,7 +44,7 @@ fn taken(part: &str, term: &str) -> String {
 }
 
 /// The tactics that take the fields which are not proofs, or else the function that it is coerced to.
-fn parts(session: &mut Session, result_type: &str, term: &str) -> Step<Vec<String>> {
+fn parts(session: &mut Session, result_type: &str, term: &str) -> Stoppable<Vec<String>> {
     prepare(session)?;
     let candidates = match fields(session, result_type)? {
         Some(fields) => fields.iter().map(|field| format!("field_of (@{field})")).collect(),
@@ -60,7 +60,7 @@ fn parts(session: &mut Session, result_type: &str, term: &str) -> Step<Vec<Strin
 }
 
 /// `None` if the type is no record.
-fn fields(session: &mut Session, of_type: &str) -> Step<Option<Vec<String>>> {
+fn fields(session: &mut Session, of_type: &str) -> Stoppable<Option<Vec<String>>> {
     let printed = session.require(format!("Print {of_type}."))?.0 + " .\n";
     let declaration = split(printed.as_bytes(), &mut Vec::new()).sentences.first().map(|it| Command::read(&it.text));
     let record = declaration.filter(|command| ["Record", "Class"].contains(&&*command.keyword));

@@ -1,7 +1,7 @@
 //! Gives a variable the generator that the user chose. Values from outside Coq become a table by size.
 
 use super::library::LIB;
-use super::session::{Session, Step};
+use super::session::{Session, Stoppable};
 use super::{Budget, Generator, prolog, quickchick};
 
 /// Coq's parser recurses on a list, so long ones are defined in pieces.
@@ -25,7 +25,7 @@ pub enum Supply {
 
 impl Supply {
     /// No proof may be open.
-    pub fn of(session: &mut Session, generator: &Generator, budget: &Budget) -> Step<Self> {
+    pub fn of(session: &mut Session, generator: &Generator, budget: &Budget) -> Stoppable<Self> {
         Ok(match generator {
             Generator::Coq(term) => Self::Function(term.clone()),
             Generator::Prolog { program, predicate } => {
@@ -39,7 +39,7 @@ impl Supply {
 }
 
 /// Works on a goal that starts with the variable, whose type prints as `of_type`.
-pub fn attach(session: &mut Session, supply: &Supply, label: usize, of_type: &str) -> Step<Reach> {
+pub fn attach(session: &mut Session, supply: &Supply, label: usize, of_type: &str) -> Stoppable<Reach> {
     let name = format!("rocq_mutants_table_{label}");
     let (term, reach) = match supply {
         Supply::Function(term) => {
@@ -60,7 +60,7 @@ pub fn list(elements: &[String]) -> String {
     format!("{opened}nil{}", ")".repeat(elements.len()))
 }
 
-fn define_table(session: &mut Session, name: &str, of_type: &str, rows: &[Vec<String>]) -> Step<String> {
+fn define_table(session: &mut Session, name: &str, of_type: &str, rows: &[Vec<String>]) -> Stoppable<String> {
     let mut words = of_type.split(|c: char| !c.is_alphanumeric() && c != '_');
     let scope = words.find(|word| ["Z", "N", "positive"].contains(word)).unwrap_or("nat");
     let mut row_names = Vec::new();

@@ -6,7 +6,7 @@ use super::case::Case;
 use super::lemmas::assumptions;
 use super::library::LIB;
 use super::plan::{Plan, SPACE};
-use super::session::{Session, Step, Stop};
+use super::session::{Session, Stop, Stoppable};
 use super::{Binding, Counterexample};
 use crate::prover::Failure;
 
@@ -38,7 +38,7 @@ pub enum BatchEnd {
 
 impl Order<'_> {
     /// The error is what kept the batch from finishing.
-    pub fn run(&self, session: &mut Session, plan: &Plan) -> Step<Result<Batch, String>> {
+    pub fn run(&self, session: &mut Session, plan: &Plan) -> Stoppable<Result<Batch, String>> {
         let out_of_time = || Err(Failure::OutOfTime.to_string());
         let Some(time) = self.time_left() else { return Ok(out_of_time()) };
         session.require(format!("Definition {TALLY} := {LIB}.{}.", self.call))?;

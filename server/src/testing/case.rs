@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::library::LIB;
 use super::plan::{Plan, RESULTS, Role, SPACE};
 use super::printing::{Detail, with_at_signs};
-use super::session::{PREPARATION, Said, Session, Step, Stop};
+use super::session::{PREPARATION, Said, Session, Stop, Stoppable};
 use super::statement::STATEMENT;
 use super::{Binding, Call, Counterexample};
 use crate::prover::Failure;
@@ -30,13 +30,13 @@ impl<'a> Case<'a> {
         Self { plan, path: said.numbers("step").into_iter().rev().fold(format!("{LIB}.Stop"), step) }
     }
 
-    pub fn shrunk(self, session: &mut Session) -> Step<Self> {
+    pub fn shrunk(self, session: &mut Session) -> Stoppable<Self> {
         let said = session.ask(&format!("{LIB}.say_path ({LIB}.shrink {SPACE} {})", self.path), SHRINKING_TIME)?;
         Ok(said.map(|said| Self::at(self.plan, &said)).unwrap_or(self))
     }
 
     /// Has the kernel check that it refutes the statement. Finding it took at most `time`.
-    pub fn confirm(&self, session: &mut Session, time: Duration) -> Step<Counterexample> {
+    pub fn confirm(&self, session: &mut Session, time: Duration) -> Stoppable<Counterexample> {
         let proof = format!("ltac:({LIB}.refute {SPACE} {})", self.path);
         let sentence = format!("Definition {REFUTATION} : {LIB}.refutation {STATEMENT} := {proof}.");
         match session.send_within(sentence, time + PREPARATION)? {
@@ -50,7 +50,7 @@ impl<'a> Case<'a> {
     }
 
     /// What the user's tactic makes of it. It refutes only if the kernel agrees.
-    pub fn try_tactic(&self, session: &mut Session) -> Step<Option<String>> {
+    pub fn try_tactic(&self, session: &mut Session) -> Stoppable<Option<String>> {
         let Some(tactic) = &self.plan.tactic else { return Ok(None) };
         let sentence =
             format!("{LIB}.try_case {SPACE} {} {} ltac:(idtac; ({tactic})).", self.path, self.plan.lemmas.term());
@@ -65,7 +65,7 @@ impl<'a> Case<'a> {
         })
     }
 
-    pub fn describe(&self, session: &mut Session) -> Step<Counterexample> {
+    pub fn describe(&self, session: &mut Session) -> Stoppable<Counterexample> {
         let said = session.ask(&format!("{LIB}.say_values {SPACE} {}", self.path), PREPARATION)??;
         let values: Vec<_> = said.numbers("label").into_iter().zip(said.all("value")).collect();
         let value = |label: usize| {
@@ -89,7 +89,7 @@ impl<'a> Case<'a> {
         })
     }
 
-    fn call(&self, session: &mut Session, bindings: &[Binding]) -> Step<Option<Call>> {
+    fn call(&self, session: &mut Session, bindings: &[Binding]) -> Stoppable<Option<Call>> {
         let decider = if session.send(format!("Check {DECIDER}."))?.is_ok() { DECIDER } else { &format!("{LIB}.Stop") };
         let tactic = format!("{LIB}.say_call {STATEMENT} {SPACE} {} {decider}", self.path);
         let Some(explicit) = session.print(&tactic, Detail::Full)? else { return Ok(None) };

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::library::LIB;
-use super::session::{PREPARATION, Session, Step};
+use super::session::{PREPARATION, Session, Stoppable};
 
 /// A predicate that more lemmas conclude with is too general for one of them to help.
 const MOST_CANDIDATES: usize = 400;
@@ -18,7 +18,7 @@ pub struct Lemmas {
 
 impl Lemmas {
     /// Says whether it found any new lemma.
-    pub fn search(&mut self, session: &mut Session, predicates: Vec<String>) -> Step<bool> {
+    pub fn search(&mut self, session: &mut Session, predicates: Vec<String>) -> Stoppable<bool> {
         let known = self.trusted.len();
         for predicate in predicates {
             let predicate = predicate.trim_matches(['(', ')', '@']).to_owned();
@@ -50,7 +50,7 @@ impl Lemmas {
 }
 
 /// The axioms and admitted statements that `name` rests on. Primitive types and operations compute.
-pub fn assumptions(session: &mut Session, name: &str) -> Step<Vec<String>> {
+pub fn assumptions(session: &mut Session, name: &str) -> Stoppable<Vec<String>> {
     let Ok(printed) = session.send(format!("Print Assumptions {name}."))? else { return Ok(vec![name.to_owned()]) };
     let listed = printed.0.lines().skip_while(|line| !line.ends_with(':')).filter(|line| !line.ends_with(':'));
     let names = listed.filter_map(|line| line.split(' ').next()).filter(|name| is_name(name));

@@ -33,7 +33,7 @@ use plan::Plan;
 pub(crate) use printing::Detail;
 pub use quickchick::find_quickchick;
 use search::Search;
-pub(crate) use session::{Session, Step, Stop};
+pub(crate) use session::{Session, Stop, Stoppable};
 pub(crate) use statement::{Hypotheses, STATEMENT, Subject, prepare, state};
 
 /// How much to spend on one statement. Memory is bounded by the REPL's own limit.
@@ -149,7 +149,7 @@ impl Tester<'_> {
     /// The inner error is why `work` could not go on.
     pub(crate) fn session<T>(
         &mut self,
-        work: impl FnOnce(&mut Session) -> Step<T>,
+        work: impl FnOnce(&mut Session) -> Stoppable<T>,
     ) -> Result<std::result::Result<T, String>> {
         let start = self.repl.state();
         let result = work(&mut Session { repl: self.repl, cancel: self.cancel, assumed: None });

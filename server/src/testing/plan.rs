@@ -3,7 +3,7 @@
 use super::attach::{Reach, Supply, attach};
 use super::lemmas::Lemmas;
 use super::library::LIB;
-use super::session::{Said, Session, Step, Stop};
+use super::session::{Said, Session, Stop, Stoppable};
 use super::statement::{COUNTED, STATEMENT};
 use super::{Budget, Directives};
 
@@ -50,7 +50,7 @@ struct Builder<'a, 'b> {
 
 impl Plan {
     /// Defines [`SPACE`].
-    pub fn build(session: &mut Session, directives: &Directives, budget: &Budget) -> Step<Self> {
+    pub fn build(session: &mut Session, directives: &Directives, budget: &Budget) -> Stoppable<Self> {
         let plan = Self { tactic: directives.tactic.clone(), is_exact: true, ..Self::default() };
         let mut supplies = Vec::new();
         for (name, generator) in &directives.generators {
@@ -77,7 +77,7 @@ impl Plan {
 
 impl Builder<'_, '_> {
     /// Works on the first goal, and says how many goals take its place.
-    fn step(&mut self) -> Step<u64> {
+    fn step(&mut self) -> Stoppable<u64> {
         let next = self.session.require(format!("1: {LIB}.say_next."))?;
         let part = next.first("part").unwrap_or_default();
         match next.first("next").as_deref() {
@@ -104,7 +104,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn variable(&mut self, name: Option<String>, of_type: &str) -> Step<()> {
+    fn variable(&mut self, name: Option<String>, of_type: &str) -> Stoppable<()> {
         let index = self.plan.variables.len();
         let name = name.filter(|name| !name.starts_with('_')).unwrap_or_else(|| format!("x{}", index + 1));
         let label = RESULTS + index;
@@ -129,7 +129,7 @@ impl Builder<'_, '_> {
         Ok(())
     }
 
-    fn derive(&mut self, name: &str, label: usize, of_type: &str) -> Step<Role> {
+    fn derive(&mut self, name: &str, label: usize, of_type: &str) -> Stoppable<Role> {
         if self.session.attempt(&format!("{LIB}.bound_variable {label}%nat"))?.is_ok() {
             return Ok(Role::Generated);
         }
@@ -144,18 +144,18 @@ impl Builder<'_, '_> {
     }
 
     /// Under its own name if that is free, since generators and reasons mention it.
-    fn introduce(&mut self, name: &str) -> Step<()> {
+    fn introduce(&mut self, name: &str) -> Stoppable<()> {
         if self.session.send(format!("1: intro {name}."))?.is_err() {
             self.session.require("1: intro.")?;
         }
         Ok(())
     }
 
-    fn exactly(&mut self, step: &str) -> Step<Result<Said, Said>> {
+    fn exactly(&mut self, step: &str) -> Stoppable<Result<Said, Said>> {
         self.with_lemmas(|lemmas| format!("{LIB}.{step} {lemmas} {LIB}.Exact"))
     }
 
-    fn inexactly(&mut self, step: &str, part: &str, exact_failure: &Said) -> Step<()> {
+    fn inexactly(&mut self, step: &str, part: &str, exact_failure: &Said) -> Stoppable<()> {
         let effort = if self.plan.tactic.is_some() { "Leaving" } else { "Seeking" };
         let unproved = self.plan.lemmas.unproved.first().map(|name| format!(" (`{name}` would help once proved)"));
         let explain = |said: &Said| {
@@ -170,7 +170,7 @@ impl Builder<'_, '_> {
     }
 
     /// Searching is slow in a large library, so it waits until a step has failed without it.
-    fn with_lemmas(&mut self, tactic: impl Fn(&str) -> String) -> Step<Result<Said, Said>> {
+    fn with_lemmas(&mut self, tactic: impl Fn(&str) -> String) -> Stoppable<Result<Said, Said>> {
         loop {
             match self.session.attempt(&tactic(&self.plan.lemmas.term()))? {
                 Err(said) if self.plan.lemmas.search(self.session, said.all("head"))? => {}

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::session::{Session, Step};
+use super::session::{Session, Stoppable};
 use crate::syntax::{WordKind, words};
 
 const PRINTING_TIME: Duration = Duration::from_secs(2);
@@ -18,7 +18,7 @@ pub enum Detail<'a> {
 
 impl Session<'_> {
     /// What `tactic` says under the key `term`.
-    pub fn print(&mut self, tactic: &str, detail: Detail) -> Step<Option<String>> {
+    pub fn print(&mut self, tactic: &str, detail: Detail) -> Stoppable<Option<String>> {
         let head = match detail {
             Detail::ArgumentsOf(call) => words(call.as_bytes()).find(|word| word.kind == WordKind::Name),
             _ => None,

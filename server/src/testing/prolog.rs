@@ -4,7 +4,7 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 
 use super::Budget;
-use super::session::{PREPARATION, Step, Stop, joined_lines};
+use super::session::{PREPARATION, Stop, Stoppable, joined_lines};
 use crate::error::AtPath;
 use crate::process::{Cancel, Ending, Invocation, Launcher, Priority, find_program};
 
@@ -14,7 +14,7 @@ const LAST_SIZE: u32 = 20;
 const MOST_VALUES: u64 = 50_000;
 
 /// Every value of each size from 0, as Coq terms, for as many sizes as the budget allows.
-pub fn enumerate(program: &[u8], predicate: &str, budget: &Budget, cancel: &Cancel) -> Step<Vec<Vec<String>>> {
+pub fn enumerate(program: &[u8], predicate: &str, budget: &Budget, cancel: &Cancel) -> Stoppable<Vec<Vec<String>>> {
     let swipl = find_program("swipl", "Prolog generators").map_err(|error| Stop::Untestable(error.to_string()))?;
     let scratch =
         tempfile::Builder::new().permissions(Permissions::from_mode(0o700)).tempdir().at("a temporary folder")?;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Budget;
 use super::attach::list;
 use super::directives::fragment;
-use super::session::{PREPARATION, Session, Step, Stop};
+use super::session::{PREPARATION, Session, Stop, Stoppable};
 use crate::prover::Toolchain;
 
 /// `Sample` draws once at each of this many sizes.
@@ -18,7 +18,7 @@ pub fn find_quickchick(toolchain: &Toolchain) -> Option<PathBuf> {
 }
 
 /// Random values at each size, as their `Show` instance writes them.
-pub fn sample(session: &mut Session, generator: &str, budget: &Budget) -> Step<Vec<Vec<String>>> {
+pub fn sample(session: &mut Session, generator: &str, budget: &Budget) -> Stoppable<Vec<Vec<String>>> {
     let count = budget.random.div_ceil(SIZES).clamp(1, MOST_PER_SIZE);
     let printed = session.aside(|session| {
         // Named first, since the import may hide the user's names.

@@ -6,7 +6,7 @@ use super::attach::Reach;
 use super::batch::{Batch, BatchEnd, Order};
 use super::finding::{cases, listed};
 use super::plan::{Plan, SPACE};
-use super::session::{Session, Step, Stop};
+use super::session::{Session, Stop, Stoppable};
 use super::{Binding, Budget, Count, Counterexample, Evidence, Finding};
 
 const LARGEST_SIZE: u32 = 32;
@@ -33,7 +33,7 @@ impl<'a, 'b> Search<'a, 'b> {
         Self { session, plan, budget, start, evidence, undecided: None, obstacle: None }
     }
 
-    pub fn test(mut self) -> Step<Finding> {
+    pub fn test(mut self) -> Stoppable<Finding> {
         let ending = match self.exhaust()? {
             BatchEnd::More | BatchEnd::Full => self.sample()?,
             ending => ending,
@@ -59,7 +59,7 @@ impl<'a, 'b> Search<'a, 'b> {
         Ok(Finding::Untestable { reason })
     }
 
-    pub fn count(mut self, sizes: &[u32]) -> Step<Count> {
+    pub fn count(mut self, sizes: &[u32]) -> Stoppable<Count> {
         let mut counts = Vec::new();
         for &size in sizes {
             if self.plan.reach < Reach::Size(size) {
@@ -82,7 +82,7 @@ impl<'a, 'b> Search<'a, 'b> {
         Ok(Count::Counted(counts))
     }
 
-    fn exhaust(&mut self) -> Step<BatchEnd> {
+    fn exhaust(&mut self) -> Stoppable<BatchEnd> {
         let Budget { size: asked, cases, .. } = self.budget;
         let share = if asked.is_some() || self.budget.random == 0 { self.budget.time } else { self.budget.time / 2 };
         let mut room = if asked.is_some() { u64::from(u32::MAX) } else { cases * ATTEMPTS };
@@ -122,7 +122,7 @@ impl<'a, 'b> Search<'a, 'b> {
         Ok(BatchEnd::More)
     }
 
-    fn sample(&mut self) -> Step<BatchEnd> {
+    fn sample(&mut self) -> Stoppable<BatchEnd> {
         // Where small cases were already slow, large ones would only waste the budget.
         let largest = if self.evidence.cut_short { self.evidence.size.unwrap_or(0) } else { LARGEST_SIZE };
         let mut seeds = fastrand::Rng::with_seed(self.budget.seed.into());
@@ -151,12 +151,12 @@ impl<'a, 'b> Search<'a, 'b> {
         Ok(BatchEnd::More)
     }
 
-    fn size(&mut self, size: u32, room: u64, deadline: Duration) -> Step<Option<Batch>> {
+    fn size(&mut self, size: u32, room: u64, deadline: Duration) -> Stoppable<Option<Batch>> {
         self.batch(&format!("exhaust {SPACE} {size}%nat {room}%rocq_mutants"), false, deadline)
     }
 
     /// `None` if the budget ran out first.
-    fn batch(&mut self, call: &str, shrinks: bool, share: Duration) -> Step<Option<Batch>> {
+    fn batch(&mut self, call: &str, shrinks: bool, share: Duration) -> Stoppable<Option<Batch>> {
         let order = Order { call, shrinks, deadline: self.start + share };
         let batch = match self.session.aside(|session| order.run(session, self.plan)) {
             // Coq was ended for its memory, which takes nothing from the cases that passed before.

@@ -13,7 +13,8 @@ pub const PREPARATION: Duration = Duration::from_secs(10);
 /// In characters, for a term inside a reason.
 const LONGEST_QUOTE: usize = 120;
 
-pub type Step<T> = Result<T, Stop>;
+/// The result of work that finding the statement untestable cuts short.
+pub type Stoppable<T> = Result<T, Stop>;
 
 pub enum Stop {
     Untestable(String),
@@ -44,7 +45,7 @@ pub struct Session<'a> {
 pub struct Said(pub String);
 
 impl Session<'_> {
-    pub fn send_within(&mut self, sentence: impl AsRef<[u8]>, cpu_limit: Duration) -> Step<Reply<Said>> {
+    pub fn send_within(&mut self, sentence: impl AsRef<[u8]>, cpu_limit: Duration) -> Stoppable<Reply<Said>> {
         let reply = self.repl.send(sentence.as_ref(), cpu_limit, self.cancel)?;
         tracing::trace!("{} -> {reply:?}", String::from_utf8_lossy(sentence.as_ref()));
         match reply {
@@ -53,21 +54,21 @@ impl Session<'_> {
         }
     }
 
-    pub fn send(&mut self, sentence: impl AsRef<[u8]>) -> Step<Reply<Said>> {
+    pub fn send(&mut self, sentence: impl AsRef<[u8]>) -> Stoppable<Reply<Said>> {
         self.send_within(sentence, PREPARATION)
     }
 
-    pub fn require(&mut self, sentence: impl AsRef<[u8]>) -> Step<Said> {
+    pub fn require(&mut self, sentence: impl AsRef<[u8]>) -> Stoppable<Said> {
         Ok(self.send(sentence)??)
     }
 
     /// Runs a tactic outside any proof, for what it prints.
-    pub fn ask(&mut self, tactic: &str, cpu_limit: Duration) -> Step<Reply<Said>> {
+    pub fn ask(&mut self, tactic: &str, cpu_limit: Duration) -> Stoppable<Reply<Said>> {
         self.send_within(format!("Check ltac:({tactic}; idtac \"@end\"; exact {LIB}.Stop)."), cpu_limit)
     }
 
     /// Runs a tactic on the first goal. What it printed is kept even if it fails.
-    pub fn attempt(&mut self, tactic: &str) -> Step<Result<Said, Said>> {
+    pub fn attempt(&mut self, tactic: &str) -> Stoppable<Result<Said, Said>> {
         Ok(match self.send(format!("1: first [ {tactic} | idtac \"@failed\" ]."))? {
             Ok(said) if said.first("failed").is_none() => Ok(said),
             Ok(said) => Err(said),
@@ -76,7 +77,7 @@ impl Session<'_> {
     }
 
     /// Does `work`, then forgets its effect on Coq.
-    pub fn aside<T>(&mut self, work: impl FnOnce(&mut Self) -> Step<T>) -> Step<T> {
+    pub fn aside<T>(&mut self, work: impl FnOnce(&mut Self) -> Stoppable<T>) -> Stoppable<T> {
         let before = self.repl.state();
         let result = work(self);
         self.repl.back_to(before)?;

@@ -1,7 +1,7 @@
 //! Turns what is to be tested into a closed proposition.
 
 use super::library::LIB;
-use super::session::{Session, Step, Stop};
+use super::session::{Session, Stop, Stoppable};
 use super::{Census, Generator};
 
 /// The proposition, once every section is closed.
@@ -42,7 +42,7 @@ pub enum Hypotheses {
 }
 
 /// Defines [`STATEMENT`] and loads the library. Says whether a section was open.
-pub fn state(session: &mut Session, subject: &Subject, hypotheses: Hypotheses) -> Step<bool> {
+pub fn state(session: &mut Session, subject: &Subject, hypotheses: Hypotheses) -> Stoppable<bool> {
     let proposition = match subject {
         Subject::Sentence { text, name } => {
             let name = assume(session, text, name)?;
@@ -72,7 +72,7 @@ pub fn state(session: &mut Session, subject: &Subject, hypotheses: Hypotheses) -
 }
 
 /// Loads the library, with settings under which its answers can be read.
-pub fn prepare(session: &mut Session) -> Step<()> {
+pub fn prepare(session: &mut Session) -> Stoppable<()> {
     for setting in SETTINGS {
         session.require(setting)?;
     }
@@ -80,7 +80,7 @@ pub fn prepare(session: &mut Session) -> Step<()> {
 }
 
 /// Has Coq read the sentence as the user wrote it, and returns the name that it then goes by.
-fn assume(session: &mut Session, sentence: &[u8], name: &str) -> Step<String> {
+fn assume(session: &mut Session, sentence: &[u8], name: &str) -> Stoppable<String> {
     session.require(sentence)?;
     let Ok(open) = session.send("Show Conjectures.")? else { return Ok(name.to_owned()) };
     let Some(opened) = open.0.split_whitespace().next() else { return Ok(name.to_owned()) };
@@ -88,7 +88,7 @@ fn assume(session: &mut Session, sentence: &[u8], name: &str) -> Step<String> {
     Ok(opened.to_owned())
 }
 
-fn counted(census: &Census) -> Step<String> {
+fn counted(census: &Census) -> Stoppable<String> {
     let of_type = match (&census.of_type, &census.generator) {
         (Some(of_type), _) => of_type.clone(),
         (None, Some(Generator::Coq(term))) => format!("ltac:({LIB}.generated_type ({term}))"),
@@ -103,7 +103,7 @@ fn counted(census: &Census) -> Step<String> {
 
 /// Closes the innermost section, if there is one. Coq allows a module only outside sections, and
 /// names the block to end when told to end another.
-fn close_section(session: &mut Session) -> Step<bool> {
+fn close_section(session: &mut Session) -> Stoppable<bool> {
     if session.aside(|session| session.send("Module rocq_mutants_probe."))?.is_ok() {
         return Ok(false);
     }
