@@ -39,6 +39,14 @@ impl Check<'_> {
     pub fn edit_in_place(&self) -> Option<&Edit> {
         self.edit.filter(|_| self.fork.is_none())
     }
+
+    /// Whether thinning or joining can have caused this failure, although a control would pass.
+    pub fn may_blame_shortcut(&self, culprit: ItemRef, failure: &Failure) -> bool {
+        let slice = self.slice;
+        // What fails across files in the definition's own has passed there, and its control is not joined.
+        let is_back = culprit.file == self.definition.file && slice.files.len() > 1;
+        ((slice.is_thin || slice.is_joined) && is_back) || (slice.is_thin && failure.lacks_instance())
+    }
 }
 
 pub(super) fn attempt(worker: &mut Worker, check: &Check) -> Result<Attempt> {

@@ -25,7 +25,7 @@ enum Control {
 /// Whether a check without an edit passes.
 pub(super) fn passes(worker: &mut Worker, check: &Check) -> Result<bool> {
     let Check { definition, slice, until: sentence, fork, .. } = *check;
-    let (round, key) = (worker.round, Digest::of((slice, fork.map(|fork| (definition, fork.at)))));
+    let (round, key) = (worker.round, Digest::of((slice, fork.map(|fork| fork.id))));
     let known = round.controls.0.lock().get(&key).copied();
     // Another mutant may fail further on, so only a dear proof is worth leaving unfinished.
     let is_dear = |last: ItemRef| cpu_of(round.unit(last.file()), last.item()) * 2 > cost(round, slice);

@@ -108,30 +108,22 @@ impl Definition<'_> {
     /// Takes each open mutant through `impact`. One that passes the `whole` of it is live.
     fn advance(&mut self, worker: &mut Worker, trials: &mut Trials, impact: &Impact, is_whole: bool) -> Result<Needs> {
         let (round, request) = (self.round, self.round.job.request);
-        let path = &round.job.workspace.files[self.unit.file].path;
-        let is_forced = request.mode != Mode::Fast
-            || request.check_again.iter().any(|(file, name)| file == path && *name == self.name);
+        self.load_records();
+        let has_passed = |record: &Record| {
+            !record.has_drifted() && impact.targets.iter().all(|target| record.has_passed(round, target.item))
+        };
+        let is_undecided = |record: &Record| self.may_check && record.fate.is_none() && !has_passed(record);
+        let open = self.mutants.iter().filter(|(_, mutant)| self.is_open(mutant)).map(|(edit, _)| edit);
+        let undecided = Vec::from_iter(open.filter(|edit| self.records.get(edit).is_some_and(is_undecided)).cloned());
+        trials.unswept.clone_from(&undecided);
         let mut needs = Needs::new();
-        trials.open = self.mutants.iter().filter(|(_, mutant)| self.is_open(mutant)).map(|it| it.0.clone()).collect();
         for index in 0..self.mutants.len() {
             let (edit, mutant) = &self.mutants[index];
             if mutant.verdict != Verdict::Pending {
                 continue;
             }
-            let stored = || {
-                if is_forced {
-                    Some(Record::default())
-                } else {
-                    Record::load(round, self.unit, self.item, edit, self.all_built)
-                }
-            };
-            let Some(mut record) = self.records.remove(edit).or_else(stored) else { continue };
-            record.fate.take_if(|fate| fate.is_in_blocked_file(round));
-            let has_passed = |record: &Record| {
-                !record.has_drifted() && impact.targets.iter().all(|target| record.has_passed(round, target.item))
-            };
-            let is_wanted = self.may_check && request.only_mutant.as_ref().is_none_or(|id| *id == mutant.id);
-            if is_wanted && record.fate.is_none() && !has_passed(&record) {
+            let Some(mut record) = self.records.remove(edit) else { continue };
+            if undecided.contains(edit) {
                 let suspect_key = Digest::of(("killer", &mutant.id));
                 let suspect: Option<Digest> = round.job.engine.cache.get(suspect_key);
                 let is_suspect = |item: &ItemRef| suspect.is_some_and(|name| name == suspect_name(round, *item));
@@ -161,6 +153,26 @@ impl Definition<'_> {
             self.mutants[index].1.verdict = verdict;
         }
         Ok(needs)
+    }
+
+    /// For the pending mutants, as far as this round can know them.
+    fn load_records(&mut self) {
+        let (round, request) = (self.round, self.round.job.request);
+        let path = &round.job.workspace.files[self.unit.file].path;
+        let is_forced = request.mode != Mode::Fast
+            || request.check_again.iter().any(|(file, name)| file == path && *name == self.name);
+        for (edit, _) in self.mutants.iter().filter(|(_, mutant)| mutant.verdict == Verdict::Pending) {
+            let stored = || {
+                if is_forced {
+                    Some(Record::default())
+                } else {
+                    Record::load(round, self.unit, self.item, edit, self.all_built)
+                }
+            };
+            let Some(mut record) = self.records.remove(edit).or_else(stored) else { continue };
+            record.fate.take_if(|fate| fate.is_in_blocked_file(round));
+            self.records.insert(edit.clone(), record);
+        }
     }
 
     fn is_open(&self, mutant: &MutantOutcome) -> bool {

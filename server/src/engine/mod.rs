@@ -33,6 +33,7 @@ mod script;
 mod selection;
 mod slicer;
 mod stages;
+mod sweep;
 mod threads;
 mod trial;
 mod uses;

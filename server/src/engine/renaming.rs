@@ -6,8 +6,11 @@ use rustc_hash::FxHashMap;
 use super::script::Step;
 use crate::error::Result;
 use crate::process::Cancel;
-use crate::prover::Repl;
+use crate::prover::{Failure, Repl, Reply};
 use crate::syntax::{Command, Kind, Word, WordKind, words};
+
+/// Coq adds them to the name of a type.
+const SCHEMES: [&str; 4] = ["_ind", "_rec", "_rect", "_sind"];
 
 /// The names that have twins so far.
 #[derive(Clone, Default)]
@@ -47,17 +50,28 @@ impl<'a> Names<'a> {
         !self.in_sentence(sentence).is_empty()
     }
 
-    /// Whether marks could change what it does, and not show: a notation's variables stand in a
-    /// string, `Fail` passes for any reason, and one variable can be used by the next.
+    /// Whether marks could change what it does, and a control not show it.
     pub fn are_unsafe_in(&self, sentence: &[u8]) -> bool {
-        let quotes_one = |word: Word| word.kind == WordKind::String && self.occur_in(&word.text[1..]);
-        let declares_one = || {
-            let Command { kind, names, .. } = Command::read(sentence);
-            kind != Kind::Type && names.len() > 1 && names.iter().any(|name| self.all.contains(&name.text.as_str()))
+        if !self.all.iter().any(|name| sentence.contains_str(name)) {
+            return false;
+        }
+        let (all, command) = (Vec::from_iter(words(sentence)), Command::read(sentence));
+        let is_ours = |word: &Word| self.all.contains(&label(word));
+        // A notation's variables stand in a string.
+        let is_quoted = |word: &Word| word.kind == WordKind::String && self.occur_in(&word.text[1..]);
+        let is_generated = |word: &Word| {
+            let stems = SCHEMES.iter().filter_map(|scheme| label(word).strip_suffix(scheme));
+            stems.chain(label(word).strip_prefix("Build_")).any(|stem| self.all.contains(&stem))
         };
-        sentence.starts_with(b"Fail")
-            || (self.all.iter().any(|name| sentence.contains_str(name))
-                && (words(sentence).any(quotes_one) || declares_one()))
+        let names_an_argument = |three: &[Word]| three[0].is("(") && is_ours(&three[1]) && three[2].is(":=");
+        let mut databases = all.iter().rev().take_while(|word| !word.is(":") && !word.is("HintDb"));
+        all.iter().any(|word| is_quoted(word) || is_generated(word))
+            || all.windows(3).any(names_an_argument)
+            || (matches!(command.keyword.as_str(), "Hint" | "Create") && databases.any(is_ours))
+            // One variable can be used by the next.
+            || (command.kind != Kind::Type
+                && command.names.len() > 1
+                && command.names.iter().any(|name| self.all.contains(&name.text.as_str())))
     }
 
     fn in_sentence<'t>(&self, sentence: &'t [u8]) -> Vec<Word<'t>> {
@@ -76,13 +90,7 @@ impl<'a> Names<'a> {
 
 impl Renaming<'_> {
     /// An item's sentences for `repl`, which stands before it and tells what each name means there.
-    /// The error is a name that can be neither marked nor left.
-    pub fn apply<'s>(
-        &self,
-        steps: &[Step],
-        repl: &mut Repl,
-        cancel: &Cancel,
-    ) -> Result<std::result::Result<Vec<Step<'s>>, String>> {
+    pub fn apply<'s>(&self, steps: &[Step], repl: &mut Repl, cancel: &Cancel) -> Result<Reply<Vec<Step<'s>>>> {
         let (mut known, mut marked) = (FxHashMap::default(), Vec::new());
         for step in steps {
             let command = Command::read(step);
@@ -98,7 +106,7 @@ impl Renaming<'_> {
                 }
                 match known[word.text] {
                     Some(has_twin) => chosen.extend(has_twin.then_some(word)),
-                    None => return Ok(Err(word.as_str().to_owned())),
+                    None => return Ok(Err(Failure::Rejected(format!("`{}` has two meanings", word.as_str())))),
                 }
             }
             chosen.sort_by_key(|word| std::cmp::Reverse(word.span.start));
@@ -109,14 +117,11 @@ impl Renaming<'_> {
         Ok(Ok(marked))
     }
 
-    /// Whether the word means a [`decoy`] here. If the twin has dropped that constructor, a namesake
-    /// could take its place, and there is no telling.
+    /// Whether the word means a [`decoy`] here. There is no telling if it also names a database of hints.
     fn has_twin(&self, word: &Word, repl: &mut Repl, cancel: &Cancel) -> Result<Option<bool>> {
-        let (written, marked) = (repl.full_names(word.as_str(), cancel)?, repl.full_names(&self.marked(word), cancel)?);
-        Ok(match marked.first() {
-            Some(marked) => Some(written.first() == Some(&without_marks(marked, self.twin))),
-            None => (written.len() <= 1).then_some(true),
-        })
+        let (written, marked) = (repl.full_name(word.as_str(), cancel)?, repl.full_name(&self.marked(word), cancel)?);
+        let has_twin = marked.is_some_and(|marked| written == Some(without_marks(&marked, self.twin)));
+        Ok((!has_twin || !repl.has_hint_database(word.as_str(), cancel)?).then_some(has_twin))
     }
 
     /// After the first letter, from which Coq names hypotheses, and before the end, to which it adds `_ind`.

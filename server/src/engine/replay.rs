@@ -1,7 +1,6 @@
 //! Checks a mutant in a REPL that already stands before its definition, or close to it.
 
 use super::attempt::{Attempt, Check, WHOLE, at_end, has_drifted};
-use super::fork::unfaithful;
 use super::joined;
 use super::part::Part;
 use super::round::Round;
@@ -69,7 +68,7 @@ impl<'a> Reading<'a> {
     fn new(round: &'a Round<'a>, check: &'a Check<'a>, mut shared: Vec<Part<'a>>, rest: Vec<Part<'a>>) -> Self {
         let mut route: Vec<Digest> = shared.iter().map(|part| Digest::of(&part.steps)).collect();
         let Some(fork) = check.fork else { return Self { round, check, shared, route, own: rest } };
-        let (together, own) = fork.split(round, rest, check.edit);
+        let (together, own) = fork.split(round, rest, fork.twin(check.edit));
         route.extend(together.iter().map(|part| Digest::of((fork.id, part.twin(), &part.steps))));
         shared.extend(together);
         Self { round, check, shared, route, own }
@@ -78,23 +77,21 @@ impl<'a> Reading<'a> {
     /// For a REPL that stands after the first `passed` shared parts.
     fn go_on(&self, parked: &mut Parked, passed: usize) -> Result<Attempt> {
         let Check { definition, edit, fork, until, .. } = *self.check;
+        let has_failed = |twin: Option<usize>| fork.zip(twin).is_some_and(|(fork, twin)| fork.has_failed(twin));
         for (part, &leg) in self.shared.iter().zip(&self.route).skip(passed) {
             let before = parked.repl.state();
-            let parts = if fork.is_none_or(|fork| fork.takes_up(part)) { std::slice::from_ref(part) } else { &[] };
-            if let Attempt::Failed(item, sentence, failure) = self.read(&mut parked.repl, parts, WHOLE)? {
-                let Some(fork) = fork else { return Ok(Attempt::Failed(item, sentence, failure)) };
-                if let Some(outcome) = fork.absorb(part, item, sentence, failure) {
-                    return Ok(outcome);
-                }
-                if let Err(lost) = parked.repl.back_to(before) {
-                    return Ok(Attempt::Failed(definition, 0, lost));
-                }
+            let parts = if has_failed(part.twin()) { &[] } else { std::slice::from_ref(part) };
+            match (self.read(&mut parked.repl, parts, WHOLE)?, fork.zip(part.twin())) {
+                (Attempt::Passed(_), _) => {}
+                (_, Some((fork, twin @ 1..))) if parked.repl.back_to(before).is_ok() => fork.fail(twin),
+                (failed, _) => return Ok(failed),
             }
             parked.passed(leg);
         }
-        let Some(fork) = fork else { return self.read(&mut parked.repl, &self.own, until) };
-        let outcome = fork.early_failure(edit).map_or_else(|| self.read(&mut parked.repl, &self.own, until), Ok)?;
-        Ok(fork.unmarked(outcome, edit))
+        if has_failed(fork.map(|fork| fork.twin(edit))) {
+            return Ok(Attempt::Failed(definition, 0, Failure::Rejected("it fails before the fork".to_owned())));
+        }
+        self.read(&mut parked.repl, &self.own, until)
     }
 
     /// The last item is read up to sentence `until`.
@@ -106,7 +103,7 @@ impl<'a> Reading<'a> {
             let renamed = renaming.as_ref().map(|renaming| renaming.apply(steps, repl, job.cancel)).transpose()?;
             let renamed = match renamed.transpose() {
                 Ok(renamed) => renamed,
-                Err(name) => return Ok(Attempt::Failed(item.unwrap_or(definition), 0, unfaithful(&name))),
+                Err(failure) => return Ok(Attempt::Failed(item.unwrap_or(definition), 0, failure)),
             };
             for (sentence, step) in renamed.as_ref().unwrap_or(steps).iter().enumerate() {
                 match (repl.send(step, job.time_limit(cpu_of(unit, number)), job.cancel)?, *item) {

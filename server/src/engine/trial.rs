@@ -3,14 +3,17 @@
 use std::collections::BTreeSet;
 use std::time::Instant;
 
+use rustc_hash::FxHashMap;
+
 use super::attempt::{self, Attempt, Check, WHOLE, twice};
 use super::control;
-use super::fork::{self, Fork};
+use super::fork::Fork;
 use super::ledger::{Fate, Record};
 use super::recompile;
 use super::round::{Extent, Round};
 use super::slicer::{Slicer, cost};
 use super::stages::Stages;
+use super::sweep;
 use super::worker::Worker;
 use crate::error::Result;
 use crate::graph::{Impact, ItemRef, Slice, Target};
@@ -23,12 +26,9 @@ pub(super) struct Trials {
     /// What killed this definition's other mutants, the latest last.
     killers: Vec<ItemRef>,
     slicer: Slicer,
-    /// The mutants that are still to be decided, in the order in which they will be.
-    pub open: Vec<Edit>,
-    /// The last one, whose twins a REPL may still hold.
-    fork: Option<Fork>,
-    /// No fork has failed without a mutant.
-    may_fork: bool,
+    /// The open mutants that no sweep has tried, in the order in which they will be decided.
+    pub unswept: Vec<Edit>,
+    swept_kills: FxHashMap<Edit, (ItemRef, Failure)>,
 }
 
 /// Files that have to be built before the mutant can be decided.
@@ -38,7 +38,7 @@ impl Trials {
     /// `mutants` are the definition's mutated sentences.
     pub fn new(definition: ItemRef, mutants: Vec<Vec<u8>>) -> Self {
         let slicer = Slicer::new(definition, mutants);
-        Self { definition, killers: Vec::new(), slicer, open: Vec::new(), fork: None, may_fork: true }
+        Self { definition, killers: Vec::new(), slicer, unswept: Vec::new(), swept_kills: FxHashMap::default() }
     }
 
     /// Goes on until `record` has a fate, all targets of `impact` have passed, or files are needed.
@@ -53,6 +53,7 @@ impl Trials {
     ) -> Result<Needs> {
         let round = worker.round;
         let mut stages = Stages::new(self.definition);
+        self.take_swept_kill(round, edit, record);
         while record.fate.is_none() {
             let open: Vec<Target> =
                 impact.targets.iter().copied().filter(|target| !record.has_passed(round, target.item)).collect();
@@ -146,62 +147,55 @@ impl Trials {
         let run = Vec::from_iter(&record.drifted(round) | &targets.iter().copied().collect());
         let slice = self.slicer.slice(round, &run, edit);
         record.is_checked = true;
-        let fork = self.plan_fork(round, &slice, &run, edit);
-        let check =
-            Check { definition: self.definition, slice: &slice, until: WHOLE, edit: Some(edit), fork: fork.as_ref() };
+        self.sweep(worker, &slice, &run, edit)?;
+        if self.take_swept_kill(round, edit, record) {
+            return Ok(None);
+        }
+        let check = Check { definition: self.definition, slice: &slice, until: WHOLE, edit: Some(edit), fork: None };
         match twice(|| attempt::attempt(worker, &check))? {
             Attempt::Passed(drifted) => record.drift(round, &drifted),
             Attempt::Failed(item, sentence, failure)
-                if self.is_the_mutants(worker, &check, item, sentence, &failure)? =>
+                if !check.may_blame_shortcut(item, &failure)
+                    && (matches!(failure, Failure::Lost(_))
+                        || self.passes_unmutated(worker, &check, item, sentence)?) =>
             {
-                self.killers.retain(|&killer| killer != item);
-                self.killers.push(item);
-                record.fate = Some(self.fate(round, item, sentence, failure));
+                self.kill(round, record, item, sentence, failure);
             }
-            Attempt::Failed(.., failure) if fork.is_some() || slice.is_thin || slice.is_joined => {
+            Attempt::Failed(.., failure) if slice.is_thin || slice.is_joined => {
                 tracing::info!("a shortcut may be to blame: {failure}");
-                if fork.is_some() {
-                    self.may_fork = false;
-                } else {
-                    self.slicer.take_no_shortcuts();
-                }
+                self.slicer.take_no_shortcuts();
                 return self.check(worker, targets, edit, record);
             }
             Attempt::Failed(..) => return Ok(Some(slice)),
         }
-        self.fork = fork.or(self.fork.take());
         Ok(None)
     }
 
-    fn plan_fork(&mut self, round: &Round, slice: &Slice, run: &[ItemRef], edit: &Edit) -> Option<Fork> {
-        let from_here = &self.open[self.open.iter().position(|open| open == edit).filter(|_| self.may_fork)?..];
-        Fork::plan(round, self.definition, slice, run, from_here, &mut self.fork)
+    /// Tries the slice on `edit` and the mutants after it at once, if that pays.
+    fn sweep(&mut self, worker: &mut Worker, slice: &Slice, run: &[ItemRef], edit: &Edit) -> Result<()> {
+        let edits = Vec::from_iter(self.unswept.iter().skip_while(|other| *other != edit));
+        if let Some(fork) = Fork::plan(worker.round, self.definition, slice, run, &edits) {
+            self.unswept.retain(|edit| !fork.edits.contains(edit));
+            self.swept_kills.extend(sweep::kills(worker, self.definition, slice, &fork)?);
+        }
+        Ok(())
     }
 
-    /// Whether the mutant, and nothing else, made the check fail at `culprit`.
-    fn is_the_mutants(
-        &mut self,
-        worker: &mut Worker,
-        check: &Check,
-        culprit: ItemRef,
-        sentence: usize,
-        failure: &Failure,
-    ) -> Result<bool> {
-        let (round, slice) = (worker.round, check.slice);
-        // What fails across files in the definition's own has passed there, and its control is not joined.
-        let is_back = culprit.file == self.definition.file && slice.files.len() > 1;
-        if ((slice.is_thin || slice.is_joined) && is_back)
-            || (slice.is_thin && failure.lacks_instance())
-            || (check.fork.is_some() && fork::may_have_caused(failure))
-        {
-            return Ok(false);
-        }
-        let early = check.fork.and_then(|fork| fork.early_failure(check.edit));
-        if matches!(failure, Failure::Lost(_)) || matches!(early, Some(Attempt::Failed(item, ..)) if item == culprit) {
-            return Ok(true);
-        }
-        let control = slice.up_to(culprit, |file| &**round.unit(file));
-        let passes = control::passes(worker, &Check { slice: &control, until: sentence, edit: None, ..*check })?;
+    /// A sweep admits lemmas as they were, so it says nothing of a mutant under which some have drifted.
+    fn take_swept_kill(&mut self, round: &Round, edit: &Edit, record: &mut Record) -> bool {
+        let kill = self.swept_kills.remove(edit).filter(|_| !record.has_drifted());
+        kill.map(|(culprit, failure)| self.kill(round, record, culprit, WHOLE, failure)).is_some()
+    }
+
+    fn kill(&mut self, round: &Round, record: &mut Record, culprit: ItemRef, sentence: usize, failure: Failure) {
+        self.killers.retain(|&killer| killer != culprit);
+        self.killers.push(culprit);
+        (record.fate, record.is_checked) = (Some(self.fate(round, culprit, sentence, failure)), true);
+    }
+
+    fn passes_unmutated(&mut self, worker: &mut Worker, check: &Check, culprit: ItemRef, until: usize) -> Result<bool> {
+        let control = check.slice.up_to(culprit, |file| &**worker.round.unit(file));
+        let passes = control::passes(worker, &Check { slice: &control, until, edit: None, ..*check })?;
         if passes {
             self.slicer.prefer(control);
         }

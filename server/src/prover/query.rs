@@ -36,11 +36,17 @@ impl Repl {
         })
     }
 
-    /// All that `name` can mean if it is qualified further, after what it means here.
-    pub fn full_names(&mut self, name: &str, cancel: &Cancel) -> Result<Vec<String>> {
+    /// Of what `name` means here, or else would mean if it were qualified further.
+    pub fn full_name(&mut self, name: &str, cancel: &Cancel) -> Result<Option<String>> {
         let printed = self.ask(format!("Locate Term {name}.").as_bytes(), cancel)?.unwrap_or_default();
-        let fields: Vec<&str> = printed.split_whitespace().collect();
-        Ok(fields.windows(2).filter(|pair| ANSWERS.contains(&pair[0])).map(|pair| pair[1].to_owned()).collect())
+        let mut fields = printed.split_whitespace();
+        Ok(fields.next().filter(|kind| ANSWERS.contains(kind)).and(fields.next()).map(str::to_owned))
+    }
+
+    /// For searches or for rewriting.
+    pub fn has_hint_database(&mut self, name: &str, cancel: &Cancel) -> Result<bool> {
+        let mut exists = |command: &str| Ok(self.ask(format!("{command} {name}.").as_bytes(), cancel)?.is_ok());
+        Ok(!name.contains('.') && (exists("Print HintDb")? || exists("Print Rewrite HintDb")?))
     }
 
     /// The REPL accepts open obligations that `coqc` rejects at the end of the file.

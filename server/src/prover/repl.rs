@@ -65,7 +65,7 @@ impl Repl {
         self.child.write(&[sentence, b"\n"].concat());
         // We may take a full stop for part of a keyword where Coq does not, and it then answers twice.
         let may_be_two = sentence.contains_str(". ");
-        Ok(self.answer(cpu_limit, may_be_two, cancel)?.and_then(|(printed, complaints)| {
+        let reply = self.answer(cpu_limit, may_be_two, cancel)?.and_then(|(printed, complaints)| {
             let error = split_at_error(&complaints).map(|(_, message)| message);
             // Rocq's REPL answers `Show` by itself, without a new state.
             let is_shown = sentence.starts_with(b"Show") && error.is_none();
@@ -73,7 +73,12 @@ impl Repl {
                 return Ok(printed);
             }
             Err(Failure::from_message(error.unwrap_or(&complaints)))
-        }))
+        });
+        // A process that has run out of something goes on failing.
+        if let Err(lost @ Failure::Lost(_)) = &reply {
+            self.lost.get_or_insert(lost.clone());
+        }
+        Ok(reply)
     }
 
     /// For a sentence that changes nothing. Going back takes milliseconds, and it needs none.

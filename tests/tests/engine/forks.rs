@@ -3,7 +3,7 @@
 use rocq_mutants_tests::generated::long_stretch;
 
 use crate::shortcuts::check;
-use crate::{cross_checked_with, project};
+use crate::{cross_checked_with, project, summary};
 
 const FORKED: &[&str] = &["forked=true"];
 
@@ -84,14 +84,41 @@ fn a_definition_that_is_used_through_a_signature_is_checked_under_its_own_name()
          Module M. Definition on := true. End M.",
         "Module N := F M. Lemma agree : N.lit = M.on. Proof. reflexivity. Qed.",
     );
-    check(&[("A.v", &text)], &["M.on BTF Survived"], &["forked=true", "fails unmutated"]);
+    check(&[("A.v", &text)], &["M.on BTF Survived"], &["forked=true", "twins cannot", "fails unmutated"]);
 }
 
 #[test]
-fn a_command_that_has_to_fail_is_not_given_marked_names() {
-    let text =
-        around_a_stretch("Inductive t : Set := a | b (n : nat).", "Fail Check (t_ind (fun _ => True) (fun _ => I) I).");
-    check(&[("A.v", &text)], &["t GIC Killed Fail Check"], &[]);
+fn a_name_that_coq_generates_is_not_left_to_a_namesake() {
+    let text = around_a_stretch(
+        "Module Old. Inductive t : Set := a | b (n : nat). End Old. Import Old. Inductive t : Set := a | b (n : nat).",
+        "Definition applied := t_ind (fun _ => True) I (fun _ => I).",
+    );
+    check(&[("A.v", &text)], &["Old.t GIC NoCoverage", "t GIC Killed applied"], &[]);
+}
+
+#[test]
+fn a_namesake_that_only_a_mutants_proof_reaches_keeps_its_name() {
+    let with_hints = around_a_stretch(
+        "Lemma spare (b : bool) : b = true \\/ b = false. Proof. destruct b; auto. Qed.
+         #[export] Hint Resolve spare : lit. Definition lit := true.",
+        "Lemma either : lit = true \\/ lit = false. Proof. first [left; reflexivity | auto with lit]. Qed.",
+    );
+    check(&[("A.v", &with_hints)], &["lit BTF Survived"], &["forked=true", "twins cannot", "fails unmutated"]);
+    let with_argument = around_a_stretch(
+        "Lemma spare (lit : bool) : lit = true \\/ lit = false. Proof. destruct lit; auto. Qed. Definition lit := true.",
+        "Lemma either : lit = true \\/ lit = false. Proof. first [left; reflexivity | apply spare with (lit := lit)]. Qed.",
+    );
+    check(&[("A.v", &with_argument)], &["lit BTF Survived"], &[]);
+}
+
+#[test]
+fn a_mutant_can_use_a_word_that_its_record_declares_later() {
+    let text = around_a_stretch(
+        "Record range := { low : nat; fits : low <= max low 1; min : nat }.",
+        "Lemma same (r : range) : low r = low r. Proof. reflexivity. Qed.",
+    );
+    let found = cross_checked_with(&project(&[("A.v", &text)]), "rdeps", "NMM");
+    assert_eq!(summary(&found), ["range NMM Survived"]);
 }
 
 #[test]

@@ -11,7 +11,7 @@ pub fn check(files: &[(&str, &str)], expected: &[&str], taken: &[&str]) {
     let sandbox = project(files);
     let mut command = sandbox.command(&["run", "--no-explain", "--operators", "mcoq"]);
     let log = Output::of(command.env("ROCQ_MUTANTS_LOG", "debug")).stderr;
-    let signs = ["thin=true", "joined=true", "forked=true", "fails unmutated", "plain rebuilds"];
+    let signs = ["thin=true", "joined=true", "forked=true", "twins cannot", "fails unmutated", "plain rebuilds"];
     assert_eq!(signs.into_iter().filter(|sign| log.contains(sign)).collect::<Vec<_>>(), taken, "{log}");
     assert_eq!(summary(&cross_checked(&sandbox, "rdeps")), expected);
 }

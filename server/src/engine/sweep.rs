@@ -1,0 +1,45 @@
+//! Takes all twins of a fork through a slice. Marked names can make a text fail or pass for reasons
+//! of their own, so only a failure after the fork counts, and only if the original's twin passes.
+
+use super::attempt::{self, Attempt, Check, WHOLE};
+use super::control;
+use super::fork::Fork;
+use super::renaming::without_marks;
+use super::worker::Worker;
+use crate::error::Result;
+use crate::graph::{ItemRef, Slice};
+use crate::mutate::Edit;
+use crate::prover::Failure;
+
+/// The mutants that the slice kills, each with the item that failed. Of the others, nothing is known.
+pub(super) fn kills(
+    worker: &mut Worker,
+    definition: ItemRef,
+    slice: &Slice,
+    fork: &Fork,
+) -> Result<Vec<(Edit, (ItemRef, Failure))>> {
+    let mut kills = Vec::new();
+    for edit in &fork.edits {
+        let (check, twin) =
+            (Check { definition, slice, until: WHOLE, edit: Some(edit), fork: Some(fork) }, fork.twin(Some(edit)));
+        let Attempt::Failed(culprit, sentence, failure) = attempt::attempt(worker, &check)? else { continue };
+        let is_lost = matches!(failure, Failure::Lost(_));
+        // Universes are global, so one twin's constraints bind the others.
+        let is_doubtful = check.may_blame_shortcut(culprit, &failure) || failure.to_string().contains("niverse");
+        if !is_lost && (fork.has_failed(twin) || (culprit >= fork.at && is_doubtful)) {
+            continue;
+        }
+        let control = slice.up_to(culprit, |file| &**worker.round.unit(file));
+        let control = Check { slice: &control, until: sentence, edit: None, ..check };
+        if is_lost || culprit < fork.at || !control::passes(worker, &control)? {
+            tracing::info!("twins cannot stand for the definition: {failure}");
+            break;
+        }
+        let failure = match failure {
+            Failure::Rejected(message) => Failure::Rejected(without_marks(&message, twin)),
+            other => other,
+        };
+        kills.push((edit.clone(), (culprit, failure)));
+    }
+    Ok(kills)
+}
