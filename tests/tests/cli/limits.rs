@@ -63,6 +63,15 @@ fn a_quota_that_is_reached_during_a_check_is_no_kill() {
 }
 
 #[test]
+fn a_mutant_for_which_the_system_has_no_memory_takes_no_others_verdict() {
+    let text = "Definition pair := Eval vm_compute in (if true then 0 else Nat.pow 2 40, true).
+                Lemma second : snd pair = true. Proof. reflexivity. Qed.";
+    let output = shell(&Sandbox::with_files(&[("A.v", text)]), "ulimit -v 1500000; analyse");
+    assert_says(&output.stderr, "no verdict, after an error: Out of memory");
+    assert_says(&output.stdout, "1 killed, 1 error");
+}
+
+#[test]
 fn a_check_that_outgrows_the_memory_setting_is_an_error() {
     let text = "Definition on := true. Compute Nat.even (Nat.pow 2 (if on then 1 else 40)).";
     let sandbox = Sandbox::with_files(&[("A.v", text), ("rocq-mutants.toml", "memory = 700\ntimeout = 600")]);
