@@ -334,7 +334,8 @@ fn functions_without_binders_and_fields_of_records_get_a_default_value() {
 fn a_body_without_a_default_value_has_a_part_replaced() {
     let text = "Require Import List.
         Definition a {A B} (pick : list A -> B) (l : list (list A)) : B := pick (concat l).
-        Definition b {A} (size : list A -> nat) (l : list (list A)) := size (concat l).";
+        Definition b {A} (size : list A -> nat) (l : list (list A)) := size (concat l).
+        Definition c {A B} (run : (A -> A) -> B) : B := run id.";
     check(text, &["WBD"], &["a WBD concat l => nil", "b WBD size (concat l) => 0"]);
 }
 

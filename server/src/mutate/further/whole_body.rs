@@ -28,13 +28,11 @@ pub(super) fn of_bodies(survey: &Survey, prober: &mut Prober) -> Result<Vec<Vec<
     whole(survey).take(MOST_BODIES).map(|at| replacements(at, prober)).collect()
 }
 
-/// For a body whose type has no default value: its outermost parts. Other operators see to variables.
+/// For a body whose type has no default value: its outermost calls. A name such as `id` is often
+/// the default value itself.
 pub(super) fn of_parts(survey: &Survey, prober: &mut Prober) -> Result<Vec<Vec<Replacement>>> {
     let tried: Vec<NodeId> = whole(survey).map(|at| at.node()).collect();
-    let is_part = |at: &Subterm| {
-        let is_variable = matches!(at.form(), Form::Name) && at.head().is_empty();
-        at.own_type().is_some() && !at.site.applied && !is_variable && !tried.contains(&at.node())
-    };
+    let is_part = |at: &Subterm| at.own_type().is_some() && !at.operands().is_empty() && !tried.contains(&at.node());
     survey.subterms().filter(is_part).take(MOST_BODIES).map(|at| replacements(at, prober)).collect()
 }
 
