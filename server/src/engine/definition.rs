@@ -115,7 +115,7 @@ impl Definition<'_> {
         let is_undecided = |record: &Record| self.may_check && record.fate.is_none() && !has_passed(record);
         let open = self.mutants.iter().filter(|(_, mutant)| self.is_open(mutant)).map(|(edit, _)| edit);
         let undecided = Vec::from_iter(open.filter(|edit| self.records.get(edit).is_some_and(is_undecided)).cloned());
-        trials.unswept.clone_from(&undecided);
+        trials.unscreened.clone_from(&undecided);
         let mut needs = Needs::new();
         for index in 0..self.mutants.len() {
             let (edit, mutant) = &self.mutants[index];

@@ -11,9 +11,9 @@ use super::fork::Fork;
 use super::ledger::{Fate, Record};
 use super::recompile;
 use super::round::{Extent, Round};
+use super::screening;
 use super::slicer::{Slicer, cost};
 use super::stages::Stages;
-use super::sweep;
 use super::worker::Worker;
 use crate::error::Result;
 use crate::graph::{Impact, ItemRef, Slice, Target};
@@ -26,9 +26,9 @@ pub(super) struct Trials {
     /// What killed this definition's other mutants, the latest last.
     killers: Vec<ItemRef>,
     slicer: Slicer,
-    /// The open mutants that no sweep has tried, in the order in which they will be decided.
-    pub unswept: Vec<Edit>,
-    swept_kills: FxHashMap<Edit, (ItemRef, Failure)>,
+    /// The open mutants that no screening has tried, in the order in which they will be decided.
+    pub unscreened: Vec<Edit>,
+    screened_kills: FxHashMap<Edit, (ItemRef, Failure)>,
 }
 
 /// Files that have to be built before the mutant can be decided.
@@ -38,7 +38,7 @@ impl Trials {
     /// `mutants` are the definition's mutated sentences.
     pub fn new(definition: ItemRef, mutants: Vec<Vec<u8>>) -> Self {
         let slicer = Slicer::new(definition, mutants);
-        Self { definition, killers: Vec::new(), slicer, unswept: Vec::new(), swept_kills: FxHashMap::default() }
+        Self { definition, killers: Vec::new(), slicer, unscreened: Vec::new(), screened_kills: FxHashMap::default() }
     }
 
     /// Goes on until `record` has a fate, all targets of `impact` have passed, or files are needed.
@@ -53,7 +53,7 @@ impl Trials {
     ) -> Result<Needs> {
         let round = worker.round;
         let mut stages = Stages::new(self.definition);
-        self.take_swept_kill(round, edit, record);
+        self.take_screened_kill(round, edit, record);
         while record.fate.is_none() {
             let open: Vec<Target> =
                 impact.targets.iter().copied().filter(|target| !record.has_passed(round, target.item)).collect();
@@ -147,8 +147,8 @@ impl Trials {
         let run = Vec::from_iter(&record.drifted(round) | &targets.iter().copied().collect());
         let slice = self.slicer.slice(round, &run, edit);
         record.is_checked = true;
-        self.sweep(worker, &slice, &run, edit)?;
-        if self.take_swept_kill(round, edit, record) {
+        self.screen(worker, &slice, &run, edit)?;
+        if self.take_screened_kill(round, edit, record) {
             return Ok(None);
         }
         let check = Check { definition: self.definition, slice: &slice, until: WHOLE, edit: Some(edit), fork: None };
@@ -172,18 +172,18 @@ impl Trials {
     }
 
     /// Tries the slice on `edit` and the mutants after it at once, if that pays.
-    fn sweep(&mut self, worker: &mut Worker, slice: &Slice, run: &[ItemRef], edit: &Edit) -> Result<()> {
-        let edits = Vec::from_iter(self.unswept.iter().skip_while(|other| *other != edit));
+    fn screen(&mut self, worker: &mut Worker, slice: &Slice, run: &[ItemRef], edit: &Edit) -> Result<()> {
+        let edits = Vec::from_iter(self.unscreened.iter().skip_while(|other| *other != edit));
         if let Some(fork) = Fork::plan(worker.round, self.definition, slice, run, &edits) {
-            self.unswept.retain(|edit| !fork.edits.contains(edit));
-            self.swept_kills.extend(sweep::kills(worker, self.definition, slice, &fork)?);
+            self.unscreened.retain(|edit| !fork.edits.contains(edit));
+            self.screened_kills.extend(screening::kills(worker, self.definition, slice, &fork)?);
         }
         Ok(())
     }
 
-    /// A sweep admits lemmas as they were, so it says nothing of a mutant under which some have drifted.
-    fn take_swept_kill(&mut self, round: &Round, edit: &Edit, record: &mut Record) -> bool {
-        let kill = self.swept_kills.remove(edit).filter(|_| !record.has_drifted());
+    /// A screening admits lemmas as they were, so it says nothing of a mutant under which some have drifted.
+    fn take_screened_kill(&mut self, round: &Round, edit: &Edit, record: &mut Record) -> bool {
+        let kill = self.screened_kills.remove(edit).filter(|_| !record.has_drifted());
         kill.map(|(culprit, failure)| self.kill(round, record, culprit, WHOLE, failure)).is_some()
     }
 
