@@ -16,8 +16,9 @@ const SCHEMES: [&str; 4] = ["_ind", "_rec", "_rect", "_sind"];
 #[derive(Clone, Default)]
 pub(super) struct Names<'a> {
     all: Vec<&'a str>,
-    /// Those of inductive types and their constructors, whose twins no computation turns into each other.
-    rigid: Vec<&'a str>,
+    /// Among them, the inductive types that are not records.
+    types: Vec<&'a str>,
+    constructors: Vec<&'a str>,
 }
 
 /// How one item is written for one twin.
@@ -30,20 +31,26 @@ pub(super) struct Renaming<'a> {
 
 impl<'a> Names<'a> {
     pub fn add(&mut self, command: &'a Command, statement: &[u8]) {
-        let names = command.names.iter().map(|name| name.text.as_str());
         let has_fields = words(statement).skip_while(|word| !word.is_definition_sign()).take(3).any(|it| it.is("{"));
-        self.rigid.extend(names.clone().filter(|_| command.kind == Kind::Type && !has_fields));
-        self.all.extend(names);
+        for (index, name) in command.names.iter().enumerate() {
+            self.all.push(&name.text);
+            if command.kind == Kind::Type && !has_fields {
+                let is_type = index == 0 || statement[..name.span.start].trim_end().ends_with(b"with");
+                if is_type { &mut self.types } else { &mut self.constructors }.push(&name.text);
+            }
+        }
     }
 
-    /// Whether it only tells searches about the rigid ones, so that each twin's copy fits that twin's goals alone.
+    /// Whether it only tells searches about goals that are one of the inductive types. No computation
+    /// turns one twin of those into another, so each twin's copy fits that twin's goals alone.
     pub fn are_registered_by(&self, command: &Command, statement: &[u8]) -> bool {
         let mut rest = words(&statement[command.keyword_end..]).take_while(|word| word.kind == WordKind::Name);
-        let what = rest.next().map_or("", |word| word.as_str());
-        matches!(
-            (command.keyword.as_str(), what),
-            ("Existing", "Class" | "Instance" | "Instances") | ("Hint", "Mode" | "Constructors")
-        ) && rest.all(|word| self.rigid.contains(&word.as_str()))
+        let subjects = match (command.keyword.as_str(), rest.next().map_or("", |word| word.as_str())) {
+            ("Existing", "Class") | ("Hint", "Mode" | "Constructors") => &self.types,
+            ("Existing", "Instance" | "Instances") => &self.constructors,
+            _ => return false,
+        };
+        rest.all(|word| subjects.contains(&word.as_str()))
     }
 
     pub fn occur_in(&self, sentence: &[u8]) -> bool {

@@ -45,6 +45,15 @@ fn each_twin_of_a_type_has_its_own_instances() {
 }
 
 #[test]
+fn a_type_that_is_itself_an_instance_has_no_twins() {
+    let text = around_a_stretch(
+        "Class Test := test : bool -> Prop. Inductive lit : Test := on : lit true. #[export] Existing Instance lit.",
+        "Lemma same b : test b -> lit b. Proof. auto. Qed.",
+    );
+    check(&[("A.v", &text)], &["lit BTF Survived"], &[]);
+}
+
+#[test]
 fn twins_cross_files_and_functors() {
     let first = "Module Type Base. Definition on := true. Definition free := false. End Base.";
     let second = around_a_stretch(
