@@ -11,7 +11,7 @@ use crate::syntax::{Command, Document, Kind, words};
 impl Job<'_> {
     /// Whether it, or a file that it requires, uses a rejected statement. Such a file is blocked.
     pub fn is_cut_off(&self, file: usize) -> bool {
-        self.cut_off.lock().iter().any(|&user| user == file || self.workspace.order.ancestors[file].contains(&user))
+        self.cut_off.lock().iter().any(|&user| self.workspace.order.sees(file, user))
     }
 
     /// To be called before `build` is handed to the files that require it.
