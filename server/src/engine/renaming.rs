@@ -16,7 +16,7 @@ const SCHEMES: [&str; 4] = ["_ind", "_rec", "_rect", "_sind"];
 #[derive(Clone, Default)]
 pub(super) struct Names<'a> {
     all: Vec<&'a str>,
-    /// Among them, the inductive types that are not records.
+    /// Among them, the inductive types and records.
     types: Vec<&'a str>,
     constructors: Vec<&'a str>,
 }
@@ -31,12 +31,13 @@ pub(super) struct Renaming<'a> {
 
 impl<'a> Names<'a> {
     pub fn add(&mut self, command: &'a Command, statement: &[u8]) {
-        let has_fields = words(statement).skip_while(|word| !word.is_definition_sign()).take(3).any(|it| it.is("{"));
         for (index, name) in command.names.iter().enumerate() {
             self.all.push(&name.text);
-            if command.kind == Kind::Type && !has_fields {
-                let is_type = index == 0 || statement[..name.span.start].trim_end().ends_with(b"with");
-                if is_type { &mut self.types } else { &mut self.constructors }.push(&name.text);
+            let is_type = index == 0 || statement[..name.span.start].trim_end().ends_with(b"with");
+            match command.kind {
+                Kind::Type if is_type => self.types.push(&name.text),
+                Kind::Type if !command.has_fields(statement) => self.constructors.push(&name.text),
+                _ => {}
             }
         }
     }

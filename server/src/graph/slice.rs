@@ -152,6 +152,7 @@ impl Unit {
     pub fn is_reached_by_name(&self, item: usize) -> bool {
         let (it, command) = (self.item(item), &self.item(item).command);
         let is_plain = match command.kind {
+            Kind::Type if command.is_plain_class(&self.document.statement(item).text) => command.notations.is_empty(),
             Kind::Definition | Kind::Type | Kind::Lemma => {
                 !is_always_kept(it) && !command.program && command.keyword != "Derive"
             }

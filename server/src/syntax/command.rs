@@ -93,6 +93,17 @@ impl Command {
         matches!(self.kind, Kind::Section | Kind::Module | Kind::End | Kind::Load) || self.is_require()
     }
 
+    /// Whether `text`, which it was read from, declares a record.
+    pub fn has_fields(&self, text: &[u8]) -> bool {
+        let body = words(text).skip_while(|word| !word.is_definition_sign());
+        self.kind == Kind::Type && body.take(3).any(|word| word.is("{"))
+    }
+
+    /// Whether it is a class that no computation turns into another, and that gives no instance.
+    pub fn is_plain_class(&self, text: &[u8]) -> bool {
+        self.keyword == "Class" && self.has_fields(text) && !has_implicit_field(&Vec::from_iter(words(text)))
+    }
+
     pub fn read(text: &[u8]) -> Self {
         let is_tactic = !text.first().is_some_and(|first| first.is_ascii_uppercase() || *first == b'#');
         let all: Vec<Word> = if is_tactic { Vec::new() } else { words(text).collect() };

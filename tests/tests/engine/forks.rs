@@ -45,6 +45,20 @@ fn each_twin_of_a_type_has_its_own_instances() {
 }
 
 #[test]
+fn a_class_has_twins_unless_it_gives_instances() {
+    let class = |sign: &str| {
+        let before = format!(
+            "Class Known (b : bool) := {{}}. Class Lit (b : bool) := {{ lit : b = true; known {sign} Known false }}.
+             #[export] Hint Mode Lit + : typeclass_instances."
+        );
+        around_a_stretch(&before, "Lemma holds b `{Lit b} : b = true. Proof. exact lit. Qed.")
+    };
+    let expected = ["Lit BTF Killed holds", "Lit BFT Survived"];
+    check(&[("A.v", &class(":"))], &expected, FORKED);
+    check(&[("A.v", &class(":>"))], &expected, &[]);
+}
+
+#[test]
 fn a_type_that_is_itself_an_instance_has_no_twins() {
     let text = around_a_stretch(
         "Class Test := test : bool -> Prop. Inductive lit : Test := on : lit true. #[export] Existing Instance lit.",
