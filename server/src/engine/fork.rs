@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::part::Part;
-use super::renaming::{Names, Renaming, decoy};
+use super::renaming::{Renaming, Twinned, decoy};
 use super::round::Round;
 use super::script::steps;
 use super::slicer::cost_within;
@@ -39,7 +39,7 @@ impl Fork {
         if !slice.is_replayed(definition) || cost_within(round, slice, definition..first_target) < WORTH_FORKING {
             return None;
         }
-        let (mut names, mut at, mut copied) = (Names::default(), None, Vec::new());
+        let (mut names, mut at, mut copied) = (Twinned::default(), None, Vec::new());
         for (item, treatment) in slice.items().filter(|&(item, _)| item >= definition) {
             let (unit, index) = round.units(item);
             let (command, statement) = (&unit.item(index).command, &unit.document.statement(index).text);
@@ -74,7 +74,7 @@ impl Fork {
 
     /// Takes the unmutated `parts` from the definition on. Returns those that all twins share, and the rest.
     pub fn split<'a>(&self, round: &'a Round, parts: Vec<Part<'a>>, twin: usize) -> (Vec<Part<'a>>, Vec<Part<'a>>) {
-        let (mut names, mut shared, mut own) = (Names::default(), Vec::new(), Vec::new());
+        let (mut names, mut shared, mut own) = (Twinned::default(), Vec::new(), Vec::new());
         for (position, part) in parts.into_iter().enumerate() {
             let renaming = |twin, declares| Some(Renaming { names: names.clone(), twin, declares });
             let is_shared = own.is_empty() && part.item.is_none_or(|item| item < self.at);

@@ -14,7 +14,7 @@ const SCHEMES: [&str; 4] = ["_ind", "_rec", "_rect", "_sind"];
 
 /// The names that have twins so far.
 #[derive(Clone, Default)]
-pub(super) struct Names<'a> {
+pub(super) struct Twinned<'a> {
     all: Vec<&'a str>,
     /// Among them, the inductive types and records.
     types: Vec<&'a str>,
@@ -23,13 +23,13 @@ pub(super) struct Names<'a> {
 
 /// How one item is written for one twin.
 pub(super) struct Renaming<'a> {
-    pub names: Names<'a>,
+    pub names: Twinned<'a>,
     pub twin: usize,
     /// What the item declares gets twins too.
     pub declares: bool,
 }
 
-impl<'a> Names<'a> {
+impl<'a> Twinned<'a> {
     pub fn add(&mut self, command: &'a Command, statement: &[u8]) {
         for (index, name) in command.names.iter().enumerate() {
             self.all.push(&name.text);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::prover::Reply;
-use crate::testing::{Hypotheses, LIB, STATEMENT, Session, Stoppable, Subject, Tester, assumptions, state};
+use crate::testing::{Dialogue, Hypotheses, LIB, STATEMENT, Stoppable, Subject, Tester, assumptions, state};
 
 /// The CPU time for each method.
 const EFFORT: Duration = Duration::from_millis(1500);
@@ -28,9 +28,9 @@ pub enum Method {
 pub fn prove(tester: &mut Tester, pairs: &[(String, String)]) -> Result<Option<Method>> {
     let mut hardest = None;
     for (left, right) in pairs {
-        let proved = tester.session(|session| {
-            state(session, &Subject::Agreement { left, right }, Hypotheses::Mentioned)?;
-            search(session)
+        let proved = tester.dialogue(|dialogue| {
+            state(dialogue, &Subject::Agreement { left, right }, Hypotheses::Mentioned)?;
+            search(dialogue)
         })?;
         let Ok(method @ Some(_)) = proved else { return Ok(None) };
         hardest = hardest.max(method);
@@ -38,7 +38,7 @@ pub fn prove(tester: &mut Tester, pairs: &[(String, String)]) -> Result<Option<M
     Ok(hardest)
 }
 
-fn search(session: &mut Session) -> Stoppable<Option<Method>> {
+fn search(dialogue: &mut Dialogue) -> Stoppable<Option<Method>> {
     let plain = [
         (Method::Conversion, "by_conversion"),
         (Method::CaseAnalysis, "by_analysis fail"),
@@ -46,34 +46,34 @@ fn search(session: &mut Session) -> Stoppable<Option<Method>> {
         (Method::Induction, "by_deep_induction fail"),
     ];
     for (method, tactic) in plain {
-        if proves(session, tactic)? {
+        if proves(dialogue, tactic)? {
             return Ok(Some(method));
         }
     }
-    if session.aside(|session| attempt(session, "mentions_numbers"))?.is_err() {
+    if dialogue.aside(|dialogue| attempt(dialogue, "mentions_numbers"))?.is_err() {
         return Ok(None);
     }
     // Rocq 9 may be installed without its standard library.
-    session.require("Require Import Lia ZifyBool.")?;
-    let is_proved = proves(session, "by_analysis lia")? || proves(session, "by_induction lia")?;
+    dialogue.require("Require Import Lia ZifyBool.")?;
+    let is_proved = proves(dialogue, "by_analysis lia")? || proves(dialogue, "by_induction lia")?;
     Ok(is_proved.then_some(Method::Arithmetic))
 }
 
 /// A proof counts only if it assumes nothing but what the definitions themselves are made of.
-fn proves(session: &mut Session, tactic: &str) -> Stoppable<bool> {
-    session.aside(|session| {
-        if attempt(session, tactic)?.is_err() || session.send_within("Qed.", EFFORT)?.is_err() {
+fn proves(dialogue: &mut Dialogue, tactic: &str) -> Stoppable<bool> {
+    dialogue.aside(|dialogue| {
+        if attempt(dialogue, tactic)?.is_err() || dialogue.send_within("Qed.", EFFORT)?.is_err() {
             return Ok(false);
         }
-        let assumed = assumptions(session, THEOREM)?;
-        let given = if assumed.is_empty() { Vec::new() } else { assumptions(session, STATEMENT)? };
+        let assumed = assumptions(dialogue, THEOREM)?;
+        let given = if assumed.is_empty() { Vec::new() } else { assumptions(dialogue, STATEMENT)? };
         Ok(assumed.iter().all(|name| given.contains(name)))
     })
 }
 
-fn attempt(session: &mut Session, tactic: &str) -> Stoppable<Reply<()>> {
-    session.require(format!("Lemma {THEOREM} : {STATEMENT}."))?;
-    Ok(session.send_within(format!("cbv beta zeta delta [{STATEMENT}]; {LIB}.{tactic}."), EFFORT)?.map(drop))
+fn attempt(dialogue: &mut Dialogue, tactic: &str) -> Stoppable<Reply<()>> {
+    dialogue.require(format!("Lemma {THEOREM} : {STATEMENT}."))?;
+    Ok(dialogue.send_within(format!("cbv beta zeta delta [{STATEMENT}]; {LIB}.{tactic}."), EFFORT)?.map(drop))
 }
 
 impl fmt::Display for Method {

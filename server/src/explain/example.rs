@@ -9,7 +9,7 @@ use super::{Explainer, Steps, is_readable, run};
 use crate::error::Result;
 use crate::prover::{Failure, Reply};
 use crate::syntax::split;
-use crate::testing::{Detail, LIB, Session, Stoppable, prepare};
+use crate::testing::{Detail, Dialogue, LIB, Stoppable, prepare};
 
 /// The CPU time for one sentence of an example.
 const EFFORT: Duration = Duration::from_secs(1);
@@ -51,11 +51,11 @@ impl Explainer<'_> {
     /// definition past each place where one could stand, and the first place that works is taken.
     pub fn examples(&mut self, survivors: &[Survivor], stretches: &[Vec<Vec<u8>>]) -> Result<Vec<Example>> {
         let (definition, limit) = (self.definition, self.limit);
-        let drafted = self.tester().session(|session| {
-            run(session, definition, limit)?;
+        let drafted = self.tester().dialogue(|dialogue| {
+            run(dialogue, definition, limit)?;
             for (place, stretch) in stretches.iter().enumerate() {
-                run(session, stretch, limit)?;
-                let examples = draft_all(session, survivors, place)?;
+                run(dialogue, stretch, limit)?;
+                let examples = draft_all(dialogue, survivors, place)?;
                 if !examples.is_empty() {
                     return Ok(examples);
                 }
@@ -67,11 +67,11 @@ impl Explainer<'_> {
         let way: &Steps = &[&definition[1..], &stretches[..=place].concat()].concat();
         for (index, survivor) in survivors.iter().enumerate() {
             // A mutant that does not get as far as the examples is killed by none.
-            let _ = self.tester().session(|session| {
-                run(session, &[survivor.sentence.to_vec()], limit)?;
-                run(session, way, limit)?;
+            let _ = self.tester().dialogue(|dialogue| {
+                run(dialogue, &[survivor.sentence.to_vec()], limit)?;
+                run(dialogue, way, limit)?;
                 for example in &mut examples {
-                    if let Err(Failure::Rejected(_)) = check(session, &example.statement, &example.proof)? {
+                    if let Err(Failure::Rejected(_)) = check(dialogue, &example.statement, &example.proof)? {
                         example.kills.push(index);
                     }
                 }
@@ -82,11 +82,11 @@ impl Explainer<'_> {
     }
 }
 
-fn draft_all(session: &mut Session, survivors: &[Survivor], place: usize) -> Stoppable<Vec<Example>> {
+fn draft_all(dialogue: &mut Dialogue, survivors: &[Survivor], place: usize) -> Stoppable<Vec<Example>> {
     let mut examples = Vec::new();
     for (index, survivor) in survivors.iter().enumerate() {
         if survivors[..index].iter().all(|earlier| earlier.call != survivor.call)
-            && let Some((statement, proof)) = draft(session, survivor)?
+            && let Some((statement, proof)) = draft(dialogue, survivor)?
         {
             examples.push(Example { statement, proof: proof.to_owned(), place, kills: Vec::new() });
         }
@@ -95,7 +95,10 @@ fn draft_all(session: &mut Session, survivors: &[Survivor], place: usize) -> Sto
 }
 
 /// Coq does not always read back what it prints, so it prints more and more until it does.
-fn draft(session: &mut Session, Survivor { call, result, .. }: &Survivor) -> Stoppable<Option<(String, &'static str)>> {
+fn draft(
+    dialogue: &mut Dialogue,
+    Survivor { call, result, .. }: &Survivor,
+) -> Stoppable<Option<(String, &'static str)>> {
     let say = |proposition: String| format!("let P := constr:({proposition}) in idtac \"@term\" P");
     let (tactic, proofs) = match *result {
         "True" => (say(call.to_string()), &PROOFS_OF_PROPOSITIONS[..]),
@@ -103,10 +106,10 @@ fn draft(session: &mut Session, Survivor { call, result, .. }: &Survivor) -> Sto
         _ => (format!("let call := constr:({call}) in {LIB}.say_equation call"), &PROOFS_OF_EQUATIONS[..]),
     };
     for detail in [Detail::Usual, Detail::ArgumentsOf(call), Detail::Implicit] {
-        let printed = session.aside(|session| prepare(session).and_then(|()| session.print(&tactic, detail)))?;
+        let printed = dialogue.aside(|dialogue| prepare(dialogue).and_then(|()| dialogue.print(&tactic, detail)))?;
         let Some(statement) = printed.filter(|it| is_readable(it) && is_one_sentence(it)) else { break };
         for proof in proofs {
-            if check(session, &statement, proof)?.is_ok() {
+            if check(dialogue, &statement, proof)?.is_ok() {
                 return Ok(Some((statement, proof)));
             }
         }
@@ -120,10 +123,10 @@ fn is_one_sentence(statement: &str) -> bool {
 }
 
 /// With the user's own settings, and nothing of ours loaded.
-fn check(session: &mut Session, statement: &str, proof: &str) -> Stoppable<Reply<()>> {
-    session.aside(|session| {
+fn check(dialogue: &mut Dialogue, statement: &str, proof: &str) -> Stoppable<Reply<()>> {
+    dialogue.aside(|dialogue| {
         for step in [&format!("Example {NAME} : {statement}."), "Proof.", &format!("{proof}."), "Qed."] {
-            if let Err(failure) = session.send_within(step, EFFORT)? {
+            if let Err(failure) = dialogue.send_within(step, EFFORT)? {
                 return Ok(Err(failure));
             }
         }

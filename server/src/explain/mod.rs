@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::Result;
 use crate::process::Cancel;
 use crate::prover::Repl;
-use crate::testing::{Budget, Counterexample, Finding, Session, Stoppable, Tester, listed};
+use crate::testing::{Budget, Counterexample, Dialogue, Finding, Stoppable, Tester, listed};
 pub use equivalence::Method;
 pub use example::{Example, Survivor};
 use twins::Twins;
@@ -63,14 +63,14 @@ impl Explainer<'_> {
     /// `mutant` is the mutated sentence. With a witness may come its input, as [`Survivor`] takes it.
     pub fn compare(&mut self, mutant: &[u8]) -> Result<(Difference, Option<String>)> {
         let (twins, limit) = (Twins::new(self.definition, mutant), self.limit);
-        let compared = self.tester().session(|session| {
-            run(session, &twins.steps, limit)?;
+        let compared = self.tester().dialogue(|dialogue| {
+            run(dialogue, &twins.steps, limit)?;
             let (original, mutated) = &twins.pairs[0];
-            let result_type = parts::result_type(session, original)?;
+            let result_type = parts::result_type(dialogue, original)?;
             if ["Type", "Set"].contains(&&*result_type) {
                 return Ok((Difference::Unknown("it defines a type".to_owned()), None));
             }
-            let mut tester = Tester { repl: session.repl, budget: BUDGET, cancel: session.cancel };
+            let mut tester = Tester { repl: dialogue.repl, budget: BUDGET, cancel: dialogue.cancel };
             // Most survivors differ, and a failed proof costs more than a test.
             let finding = match tester.first_difference(original, mutated)? {
                 whole @ Finding::Untestable { .. } => {
@@ -91,11 +91,11 @@ impl Explainer<'_> {
     /// Whether the definition is a record with a proof among its fields.
     pub fn has_laws(&mut self) -> Result<bool> {
         let (twins, limit) = (Twins::new(self.definition, &self.definition[0]), self.limit);
-        let ask = |session: &mut Session| {
-            run(session, &twins.steps, limit)?;
-            parts::has_laws(session, &twins.pairs[0].0)
+        let ask = |dialogue: &mut Dialogue| {
+            run(dialogue, &twins.steps, limit)?;
+            parts::has_laws(dialogue, &twins.pairs[0].0)
         };
-        Ok(self.tester().session(ask)? == Ok(true))
+        Ok(self.tester().dialogue(ask)? == Ok(true))
     }
 
     fn tester(&mut self) -> Tester<'_> {
@@ -103,8 +103,8 @@ impl Explainer<'_> {
     }
 }
 
-fn run(session: &mut Session, steps: &Steps, limit: Duration) -> Stoppable<()> {
-    steps.iter().try_for_each(|step| Ok(session.send_within(step, limit)?.map(drop)?))
+fn run(dialogue: &mut Dialogue, steps: &Steps, limit: Duration) -> Stoppable<()> {
+    steps.iter().try_for_each(|step| Ok(dialogue.send_within(step, limit)?.map(drop)?))
 }
 
 fn witness(found: Counterexample, twins: &Twins) -> (Difference, Option<String>) {

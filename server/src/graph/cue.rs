@@ -30,7 +30,7 @@ impl Cue {
 }
 
 #[derive(Clone, Copy)]
-enum Role {
+enum Inference {
     Instance,
     Canonical,
     Coercion,
@@ -93,11 +93,15 @@ impl Reader<'_, '_> {
             (Kind::Definition | Kind::Tactic, ..) if !command.implicit && !command.redefines => {
                 has_symbols.then(Vec::new)
             }
-            (Kind::Definition, "Instance", _) => self.by_outline(self.index, label, Role::Instance),
-            (Kind::Definition, "Canonical", _) => self.by_outline(self.index, label, Role::Canonical),
-            (Kind::Definition, "Coercion", _) => self.by_outline(self.index, label, Role::Coercion),
-            (Kind::Declaration, "Existing", ["Instance" | "Instances", all @ ..]) => self.declared(all, Role::Instance),
-            (Kind::Declaration, "Canonical", ["Structure", name] | [name]) => self.declared(&[name], Role::Canonical),
+            (Kind::Definition, "Instance", _) => self.by_outline(self.index, label, Inference::Instance),
+            (Kind::Definition, "Canonical", _) => self.by_outline(self.index, label, Inference::Canonical),
+            (Kind::Definition, "Coercion", _) => self.by_outline(self.index, label, Inference::Coercion),
+            (Kind::Declaration, "Existing", ["Instance" | "Instances", all @ ..]) => {
+                self.declared(all, Inference::Instance)
+            }
+            (Kind::Declaration, "Canonical", ["Structure", name] | [name]) => {
+                self.declared(&[name], Inference::Canonical)
+            }
             (Kind::Declaration, "Coercion", _) => {
                 let source = rest.windows(2).find(|pair| pair[1].is(">->"))?;
                 self.about(&[source[0].as_str()])
@@ -124,32 +128,33 @@ impl Reader<'_, '_> {
         (!items.is_empty()).then(|| Cue::any_of(items))
     }
 
-    fn declared(&mut self, constants: &[&str], role: Role) -> Option<Vec<Cue>> {
+    fn declared(&mut self, constants: &[&str], inference: Inference) -> Option<Vec<Cue>> {
         let mut cues = Vec::new();
         for name in constants {
             let item = self.names.sure(self.unit, self.index, name)?;
-            cues.extend(self.by_outline(item, name.rsplit('.').next(), role)?);
+            cues.extend(self.by_outline(item, name.rsplit('.').next(), inference)?);
         }
         // Terms show the use of a constant, and not of the command that let Coq infer it.
         Some(cues.into_iter().chain(self.about(constants)?).collect())
     }
 
     /// For the item's constant with this label, or else for those that can be an anonymous instance.
-    fn by_outline(&self, item: usize, label: Option<&str>, role: Role) -> Option<Vec<Cue>> {
+    fn by_outline(&self, item: usize, label: Option<&str>, inference: Inference) -> Option<Vec<Cue>> {
         let facts = self.unit.facts(item).filter(|_| self.unit.nodes[item].is_current)?;
         let all = facts.constants.iter().zip(&facts.outlines);
         let wanted = all.filter(|(name, _)| {
             label.map_or(is_anonymous_instance(name), |label| name.rsplit('.').next() == Some(label))
         });
-        Some(wanted.map(|(_, outline)| self.cue(outline, role)).collect::<Vec<_>>()).filter(|cues| !cues.is_empty())
+        Some(wanted.map(|(_, outline)| self.cue(outline, inference)).collect::<Vec<_>>())
+            .filter(|cues| !cues.is_empty())
     }
 
-    fn cue(&self, outline: &Outline, role: Role) -> Cue {
+    fn cue(&self, outline: &Outline, inference: Inference) -> Cue {
         let reference = |head: u32| &self.unit.facts.references[head as usize];
         let owners = |head: &u32| self.names.owners(self.unit, reference(*head));
         let mut cue = Cue::default();
-        match role {
-            Role::Instance => {
+        match inference {
+            Inference::Instance => {
                 cue.in_goals.extend(outline.conclusion.iter().filter_map(owners));
                 // An output is not in the goal yet.
                 if !outline.conclusion.is_some_and(|class| self.names.has_outputs(self.unit, reference(class))) {
@@ -158,8 +163,8 @@ impl Reader<'_, '_> {
                 }
             }
             // The other two also act where no term shows it, so any statement may need them.
-            Role::Coercion => cue.present.extend(outline.source.iter().filter_map(owners)),
-            Role::Canonical => {
+            Inference::Coercion => cue.present.extend(outline.source.iter().filter_map(owners)),
+            Inference::Canonical => {
                 // A type among its arguments is its key, or part of its key's type.
                 let is_type = |(head, is_inductive): &&(u32, bool)| {
                     *is_inductive || self.names.outline(self.unit, reference(*head)).is_none_or(|it| it.is_type)

@@ -8,7 +8,7 @@ use tower_lsp_server::ls_types::{
 
 use super::capabilities::Editor;
 use super::example;
-use super::verb::{Target, Verb};
+use super::verb::{Argument, Verb};
 use super::view::{DefinitionView, FileView};
 use crate::engine::{MutantOutcome, Verdict};
 use crate::report::wording;
@@ -56,8 +56,8 @@ pub fn at(file: &FileView, params: &CodeActionParams, editor: &Editor) -> Option
 pub fn of(definition: &DefinitionView, mutants: &[&MutantOutcome]) -> Vec<Action> {
     let name = &definition.outcome.name;
     let live = || mutants.iter().filter(|mutant| mutant.verdict.is_live());
-    let on_mutant = |verb: Verb, mutant: &MutantOutcome, title| verb.on(Target::mutant(definition, mutant), title);
-    let on_definition = |verb: Verb, title| verb.on(Target::definition(definition), title);
+    let on_mutant = |verb: Verb, mutant: &MutantOutcome, title| verb.on(Argument::mutant(definition, mutant), title);
+    let on_definition = |verb: Verb, title| verb.on(Argument::definition(definition), title);
     let line = |mutant: &MutantOutcome| definition.range(&mutant.span).start.line + 1;
 
     let add_example = live().filter(|mutant| example::insertion(definition, mutant).is_some()).filter_map(|mutant| {

@@ -8,7 +8,7 @@ use tower_lsp_server::ls_types::{Command, ExecuteCommandParams, MessageActionIte
 
 use super::session::Kept;
 use super::state::State;
-use super::verb::{Target, Verb};
+use super::verb::{Argument, Verb};
 use super::view::DefinitionView;
 use super::{actions, example, summary};
 use crate::engine::MutantOutcome;
@@ -18,7 +18,7 @@ impl State {
     pub fn execute(&mut self, params: ExecuteCommandParams) -> Result<()> {
         let verb = Verb::ALL.into_iter().find(|verb| verb.command() == params.command);
         let verb = verb.ok_or_else(|| Error::invalid_params(format!("there is no command `{}`", params.command)))?;
-        let target: Option<Target> = serde_json::from_value(params.arguments.into_iter().next().unwrap_or_default())
+        let target: Option<Argument> = serde_json::from_value(params.arguments.into_iter().next().unwrap_or_default())
             .map_err(|error| Error::invalid_params(error.to_string()))?;
         let target = target.unwrap_or_default();
         match verb {
@@ -42,7 +42,7 @@ impl State {
         Ok(())
     }
 
-    pub fn with_definition<T>(&self, target: &Target, act: impl FnOnce(&DefinitionView) -> T) -> Result<T> {
+    pub fn with_definition<T>(&self, target: &Argument, act: impl FnOnce(&DefinitionView) -> T) -> Result<T> {
         let file = target.uri.as_ref().and_then(|uri| self.view_of(uri)).ok_or_else(outdated)?;
         let is_meant = |definition: &DefinitionView| match &target.mutant {
             Some(id) => definition.mutant(id).is_some(),
@@ -60,7 +60,7 @@ impl State {
         self.show_message(MessageType::WARNING, error.message.to_string());
     }
 
-    fn with_mutant<T>(&self, target: &Target, act: impl FnOnce(&DefinitionView, &MutantOutcome) -> T) -> Result<T> {
+    fn with_mutant<T>(&self, target: &Argument, act: impl FnOnce(&DefinitionView, &MutantOutcome) -> T) -> Result<T> {
         let id = target.mutant.as_ref().ok_or_else(|| Error::invalid_params("`mutant` is missing"))?;
         self.with_definition(target, |definition| Some(act(definition, definition.mutant(id)?)))?.ok_or_else(outdated)
     }
@@ -83,7 +83,7 @@ impl State {
     }
 
     /// Without a definition, every one of the file.
-    fn check_again(&mut self, target: &Target) -> Result<()> {
+    fn check_again(&mut self, target: &Argument) -> Result<()> {
         let (root, path) = target.file()?;
         let session = self.sessions.get_mut(&root).ok_or_else(outdated)?;
         let definitions = &session.results.get(&path).ok_or_else(outdated)?.shown().definitions;
@@ -94,7 +94,7 @@ impl State {
         Ok(())
     }
 
-    fn test_kills(&mut self, target: &Target) -> Result<()> {
+    fn test_kills(&mut self, target: &Argument) -> Result<()> {
         let (root, path) = target.file()?;
         let name = self.with_definition(target, |definition| definition.outcome.name.clone())?;
         self.session(&root).questioned.push((path.clone(), name));
@@ -102,7 +102,7 @@ impl State {
         Ok(())
     }
 
-    fn analyse_file(&mut self, target: &Target) -> Result<()> {
+    fn analyse_file(&mut self, target: &Argument) -> Result<()> {
         let (root, path) = target.file()?;
         if path.extension().is_none_or(|ending| ending != "v") {
             return Err(Error::invalid_params(format!("{} is not a Coq file", path.display())));
@@ -115,7 +115,7 @@ impl State {
     }
 
     /// Without a file, the projects of all open files, or else those of the workspace folders.
-    fn analyse_projects(&mut self, target: &Target) -> Result<()> {
+    fn analyse_projects(&mut self, target: &Argument) -> Result<()> {
         let mut roots: BTreeSet<PathBuf> = match target.uri {
             Some(_) => [target.file()?.0].into(),
             None => self.documents.values().filter_map(|document| document.root.clone()).collect(),

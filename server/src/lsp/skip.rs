@@ -5,7 +5,7 @@ use tower_lsp_server::ls_types::TextEdit;
 
 use super::extensions::{AskReason, AskReasonParams};
 use super::state::State;
-use super::verb::Target;
+use super::verb::Argument;
 use super::view::DefinitionView;
 use crate::engine::MutantOutcome;
 use crate::report::wording::one_line;
@@ -15,14 +15,14 @@ const PLACEHOLDER: &str = "(say why)";
 
 impl State {
     /// Skips the target's operator on its line, or without a mutant the whole definition.
-    pub fn skip(&self, target: Target) -> Result<()> {
+    pub fn skip(&self, target: Argument) -> Result<()> {
         if target.reason.is_none() && self.editor.additions.ask_reason {
             let question = AskReasonParams { prompt: "Why are these mutants to be skipped?".into() };
             let (client, handle) = (self.client.clone(), self.handle.clone());
             tokio::spawn(async move {
                 if let Ok(reason @ Some(_)) = client.send_request::<AskReason>(question).await {
                     handle.tell(move |state| {
-                        state.skip(Target { reason, ..target }).unwrap_or_else(|error| state.complain(&error))
+                        state.skip(Argument { reason, ..target }).unwrap_or_else(|error| state.complain(&error))
                     });
                 }
             });

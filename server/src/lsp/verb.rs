@@ -28,7 +28,7 @@ pub enum Verb {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Target {
+pub struct Argument {
     pub uri: Option<Uri>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub definition: Option<String>,
@@ -62,12 +62,12 @@ impl Verb {
         format!("{NAME}.{verb}")
     }
 
-    pub fn on(self, target: Target, title: String) -> Command {
+    pub fn on(self, target: Argument, title: String) -> Command {
         Command::new(summary::label(&title), self.command(), Some(vec![serde_json::json!(target)]))
     }
 }
 
-impl Target {
+impl Argument {
     pub fn definition(definition: &DefinitionView) -> Self {
         Self {
             uri: Some(definition.file.uri.clone()),

@@ -17,8 +17,8 @@ pub fn confine(sentence: &[u8]) -> Cow<'_, [u8]> {
     for (index, word) in all.iter().enumerate().rev().filter(|(_, word)| word.kind == WordKind::String) {
         let path = word.text.trim_with(|c| c == '"');
         let target: &[u8] = match target(&all[..index]) {
-            Some(Target::Folder) => b".",
-            Some(Target::File) => match path.rsplit_str("/").next() {
+            Some(Written::Folder) => b".",
+            Some(Written::File) => match path.rsplit_str("/").next() {
                 Some(name) if name.iter().any(|&byte| byte != b'.') => name,
                 _ => b"output",
             },
@@ -29,25 +29,25 @@ pub fn confine(sentence: &[u8]) -> Cow<'_, [u8]> {
     confined
 }
 
-enum Target {
+enum Written {
     File,
     Folder,
 }
 
 /// What a string stands for after the words `before`. A term can have these words too, as constructors.
-fn target(before: &[Word]) -> Option<Target> {
+fn target(before: &[Word]) -> Option<Written> {
     let keyword = before.iter().position(|word| !is_prefix(word) && !word.is("Fail") && !word.is("Succeed"));
     let Some(keyword) = keyword else {
         let is_control = |word: &Word| word.depth == 0 && (word.is("Redirect") || word.is("Profile"));
-        return before.last().is_some_and(is_control).then_some(Target::File);
+        return before.last().is_some_and(is_control).then_some(Written::File);
     };
     match before[keyword..].iter().map(Word::as_str).collect::<Vec<_>>()[..] {
-        ["Cd"] | ["Set" | "Export", .., "Output", "Directory"] => Some(Target::Folder),
+        ["Cd"] | ["Set" | "Export", .., "Output", "Directory"] => Some(Written::Folder),
         ["Extraction"]
         | ["Set" | "Export", .., "Dump", "Arith"]
         | ["Set" | "Export", .., "Profile", "Filename"]
         | ["Print", "Universes", ..]
-        | ["Print", "Sorted", "Universes", ..] => Some(Target::File),
+        | ["Print", "Sorted", "Universes", ..] => Some(Written::File),
         _ => None,
     }
 }

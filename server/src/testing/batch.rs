@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use super::case::Case;
+use super::dialogue::{Dialogue, Stop, Stoppable};
 use super::lemmas::assumptions;
 use super::library::LIB;
 use super::plan::{Plan, SPACE};
-use super::session::{Session, Stop, Stoppable};
 use super::{Binding, Counterexample};
 use crate::prover::Failure;
 
@@ -38,17 +38,17 @@ pub enum BatchEnd {
 
 impl Order<'_> {
     /// The error is what kept the batch from finishing.
-    pub fn run(&self, session: &mut Session, plan: &Plan) -> Stoppable<Result<Batch, String>> {
+    pub fn run(&self, dialogue: &mut Dialogue, plan: &Plan) -> Stoppable<Result<Batch, String>> {
         let out_of_time = || Err(Failure::OutOfTime.to_string());
         let Some(time) = self.time_left() else { return Ok(out_of_time()) };
-        session.require(format!("Definition {TALLY} := {LIB}.{}.", self.call))?;
-        let said = match session.ask(&format!("{LIB}.say_tally {TALLY}"), time)? {
+        dialogue.require(format!("Definition {TALLY} := {LIB}.{}.", self.call))?;
+        let said = match dialogue.ask(&format!("{LIB}.say_tally {TALLY}"), time)? {
             Ok(said) => said,
             Err(failure) => return Ok(Err(failure.to_string())),
         };
         if said.first("stuck").is_some() {
             let axiom =
-                assumptions(session, SPACE)?.into_iter().next().map(|name| format!("`{name}`, which has no body"));
+                assumptions(dialogue, SPACE)?.into_iter().next().map(|name| format!("`{name}`, which has no body"));
             let cause = axiom.unwrap_or_else(|| "an opaque proof or definition".to_owned());
             return Err(Stop::Untestable(format!("computation is stuck on {cause}")));
         }
@@ -61,14 +61,14 @@ impl Order<'_> {
                 // What the tactic has already failed on must not be forgotten.
                 return Ok(if batch.undecided > 0 { Ok(batch) } else { out_of_time() });
             }
-            match case.try_tactic(session)?.as_deref() {
+            match case.try_tactic(dialogue)?.as_deref() {
                 Some("holds") => batch.held += 1,
                 Some("discarded") => batch.discarded += 1,
                 Some("refutes") => {
-                    return Ok(Ok(Batch { ending: BatchEnd::Refuted(case.describe(session)?), ..batch }));
+                    return Ok(Ok(Batch { ending: BatchEnd::Refuted(case.describe(dialogue)?), ..batch }));
                 }
                 _ if batch.undecided > 0 => batch.undecided += 1,
-                _ => (batch.undecided, batch.first_undecided) = (1, Some(case.describe(session)?.bindings)),
+                _ => (batch.undecided, batch.first_undecided) = (1, Some(case.describe(dialogue)?.bindings)),
             }
         }
         batch.ending = match said.first("ending").as_deref() {
@@ -76,8 +76,8 @@ impl Order<'_> {
             Some("more") => BatchEnd::More,
             Some("found") => {
                 let found = Case::at(plan, &said);
-                let case = if self.shrinks { found.shrunk(session)? } else { found };
-                BatchEnd::Refuted(case.confirm(session, time)?)
+                let case = if self.shrinks { found.shrunk(dialogue)? } else { found };
+                BatchEnd::Refuted(case.confirm(dialogue, time)?)
             }
             _ => BatchEnd::Full,
         };

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
+use super::dialogue::{Dialogue, PREPARATION, Said, Stop, Stoppable};
 use super::library::LIB;
-use super::plan::{Plan, RESULTS, Role, SPACE};
+use super::plan::{Origin, Plan, RESULTS, SPACE};
 use super::printing::{Detail, with_at_signs};
-use super::session::{PREPARATION, Said, Session, Stop, Stoppable};
 use super::statement::STATEMENT;
 use super::{Binding, Call, Counterexample};
 use crate::prover::Failure;
@@ -30,19 +30,19 @@ impl<'a> Case<'a> {
         Self { plan, path: said.numbers("step").into_iter().rev().fold(format!("{LIB}.Stop"), step) }
     }
 
-    pub fn shrunk(self, session: &mut Session) -> Stoppable<Self> {
-        let said = session.ask(&format!("{LIB}.say_path ({LIB}.shrink {SPACE} {})", self.path), SHRINKING_TIME)?;
+    pub fn shrunk(self, dialogue: &mut Dialogue) -> Stoppable<Self> {
+        let said = dialogue.ask(&format!("{LIB}.say_path ({LIB}.shrink {SPACE} {})", self.path), SHRINKING_TIME)?;
         Ok(said.map(|said| Self::at(self.plan, &said)).unwrap_or(self))
     }
 
     /// Has the kernel check that it refutes the statement. Finding it took at most `time`.
-    pub fn confirm(&self, session: &mut Session, time: Duration) -> Stoppable<Counterexample> {
+    pub fn confirm(&self, dialogue: &mut Dialogue, time: Duration) -> Stoppable<Counterexample> {
         let proof = format!("ltac:({LIB}.refute {SPACE} {})", self.path);
         let sentence = format!("Definition {REFUTATION} : {LIB}.refutation {STATEMENT} := {proof}.");
-        match session.send_within(sentence, time + PREPARATION)? {
+        match dialogue.send_within(sentence, time + PREPARATION)? {
             Ok(_) => {
-                let described = self.describe(session)?;
-                let call = if described.results.is_some() { self.call(session, &described.bindings)? } else { None };
+                let described = self.describe(dialogue)?;
+                let call = if described.results.is_some() { self.call(dialogue, &described.bindings)? } else { None };
                 Ok(Counterexample { call, ..described })
             }
             Err(failure) => Err(Stop::Untestable(format!("a case failed, but Coq does not confirm it: {failure}"))),
@@ -50,14 +50,14 @@ impl<'a> Case<'a> {
     }
 
     /// What the user's tactic makes of it. It refutes only if the kernel agrees.
-    pub fn try_tactic(&self, session: &mut Session) -> Stoppable<Option<String>> {
+    pub fn try_tactic(&self, dialogue: &mut Dialogue) -> Stoppable<Option<String>> {
         let Some(tactic) = &self.plan.tactic else { return Ok(None) };
         let sentence =
             format!("{LIB}.try_case {SPACE} {} {} ltac:(idtac; ({tactic})).", self.path, self.plan.lemmas.term());
-        session.aside(|session| {
-            session.require(format!("Lemma {REFUTATION} : {LIB}.refutation {STATEMENT}."))?;
-            match session.send_within(sentence, TACTIC_TIME)?.map(|said| said.all("case").pop()) {
-                Ok(Some(word)) if word == "refutes" => Ok(session.send("Qed.")?.ok().map(|_| word)),
+        dialogue.aside(|dialogue| {
+            dialogue.require(format!("Lemma {REFUTATION} : {LIB}.refutation {STATEMENT}."))?;
+            match dialogue.send_within(sentence, TACTIC_TIME)?.map(|said| said.all("case").pop()) {
+                Ok(Some(word)) if word == "refutes" => Ok(dialogue.send("Qed.")?.ok().map(|_| word)),
                 Ok(word) => Ok(word),
                 Err(Failure::OutOfTime) => Ok(None),
                 Err(failure) => Err(Stop::Untestable(format!("the tactic `{tactic}` cannot run: {failure}"))),
@@ -65,18 +65,18 @@ impl<'a> Case<'a> {
         })
     }
 
-    pub fn describe(&self, session: &mut Session) -> Stoppable<Counterexample> {
-        let said = session.ask(&format!("{LIB}.say_values {SPACE} {}", self.path), PREPARATION)??;
+    pub fn describe(&self, dialogue: &mut Dialogue) -> Stoppable<Counterexample> {
+        let said = dialogue.ask(&format!("{LIB}.say_values {SPACE} {}", self.path), PREPARATION)??;
         let values: Vec<_> = said.numbers("label").into_iter().zip(said.all("value")).collect();
         let value = |label: usize| {
             let (_, text) = values.iter().find(|(other, _)| *other == label as u64)?;
             Some(text.replace(&format!("{LIB}.hole"), "_").replace("Testing.hole", "_"))
         };
         let bindings = self.plan.variables.iter().enumerate().filter_map(|(index, variable)| {
-            let value = match &variable.role {
-                Role::Generated => value(RESULTS + index)?,
-                Role::Fixed(term) => term.clone(),
-                Role::Hidden => return None,
+            let value = match &variable.origin {
+                Origin::Generated => value(RESULTS + index)?,
+                Origin::Fixed(term) => term.clone(),
+                Origin::Hidden => return None,
             };
             Some(Binding { name: variable.name.clone(), value })
         });
@@ -89,15 +89,16 @@ impl<'a> Case<'a> {
         })
     }
 
-    fn call(&self, session: &mut Session, bindings: &[Binding]) -> Stoppable<Option<Call>> {
-        let decider = if session.send(format!("Check {DECIDER}."))?.is_ok() { DECIDER } else { &format!("{LIB}.Stop") };
+    fn call(&self, dialogue: &mut Dialogue, bindings: &[Binding]) -> Stoppable<Option<Call>> {
+        let decider =
+            if dialogue.send(format!("Check {DECIDER}."))?.is_ok() { DECIDER } else { &format!("{LIB}.Stop") };
         let tactic = format!("{LIB}.say_call {STATEMENT} {SPACE} {} {decider}", self.path);
-        let Some(explicit) = session.print(&tactic, Detail::Full)? else { return Ok(None) };
-        let mut shown = session.print(&tactic, Detail::Usual)?;
+        let Some(explicit) = dialogue.print(&tactic, Detail::Full)? else { return Ok(None) };
+        let mut shown = dialogue.print(&tactic, Detail::Usual)?;
         // A function that was generated for an implicit argument is part of the input.
         let has_function = |term: &str| words(term.as_bytes()).any(|word| word.is("fun") || word.is("λ"));
         if bindings.iter().any(|binding| has_function(&binding.value)) && !shown.as_deref().is_some_and(has_function) {
-            shown = session.print(&tactic, Detail::ArgumentsOf(&explicit))?;
+            shown = dialogue.print(&tactic, Detail::ArgumentsOf(&explicit))?;
         }
         Ok(shown.map(|shown| Call { shown, explicit: with_at_signs(&explicit) }))
     }

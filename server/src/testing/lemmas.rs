@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::dialogue::{Dialogue, PREPARATION, Stoppable};
 use super::library::LIB;
-use super::session::{PREPARATION, Session, Stoppable};
 
 /// A predicate that more lemmas conclude with is too general for one of them to help.
 const MOST_CANDIDATES: usize = 400;
@@ -18,24 +18,24 @@ pub struct Lemmas {
 
 impl Lemmas {
     /// Says whether it found any new lemma.
-    pub fn search(&mut self, session: &mut Session, predicates: Vec<String>) -> Stoppable<bool> {
+    pub fn search(&mut self, dialogue: &mut Dialogue, predicates: Vec<String>) -> Stoppable<bool> {
         let known = self.trusted.len();
         for predicate in predicates {
             let predicate = predicate.trim_matches(['(', ')', '@']).to_owned();
             if !self.searched.insert(predicate.clone()) {
                 continue;
             }
-            let found = session.send(format!("Search concl:{predicate}."))?.unwrap_or_default().0;
+            let found = dialogue.send(format!("Search concl:{predicate}."))?.unwrap_or_default().0;
             let names: Vec<_> = found.lines().map(str::trim).filter(|line| is_name(line)).collect();
             for name in names.into_iter().take(MOST_CANDIDATES) {
                 let usable = format!("{LIB}.decides_predicate (@{name}) (@{predicate})");
                 if self.trusted.contains(name)
-                    || session.assumed.as_deref() == Some(name)
-                    || session.ask(&usable, PREPARATION)?.is_err()
+                    || dialogue.assumed.as_deref() == Some(name)
+                    || dialogue.ask(&usable, PREPARATION)?.is_err()
                 {
                     continue;
                 }
-                let list = if assumptions(session, name)?.is_empty() { &mut self.trusted } else { &mut self.unproved };
+                let list = if assumptions(dialogue, name)?.is_empty() { &mut self.trusted } else { &mut self.unproved };
                 list.insert(name.to_owned());
             }
         }
@@ -50,8 +50,8 @@ impl Lemmas {
 }
 
 /// The axioms and admitted statements that `name` rests on. Primitive types and operations compute.
-pub fn assumptions(session: &mut Session, name: &str) -> Stoppable<Vec<String>> {
-    let Ok(printed) = session.send(format!("Print Assumptions {name}."))? else { return Ok(vec![name.to_owned()]) };
+pub fn assumptions(dialogue: &mut Dialogue, name: &str) -> Stoppable<Vec<String>> {
+    let Ok(printed) = dialogue.send(format!("Print Assumptions {name}."))? else { return Ok(vec![name.to_owned()]) };
     let listed = printed.0.lines().skip_while(|line| !line.ends_with(':')).filter(|line| !line.ends_with(':'));
     let names = listed.filter_map(|line| line.split(' ').next()).filter(|name| is_name(name));
     Ok(names.filter(|name| !name.contains("PrimInt63.")).map(str::to_owned).collect())

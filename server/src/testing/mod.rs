@@ -6,6 +6,7 @@
 mod attach;
 mod batch;
 mod case;
+mod dialogue;
 mod directives;
 mod finding;
 mod lemmas;
@@ -15,7 +16,6 @@ mod printing;
 mod prolog;
 mod quickchick;
 mod search;
-mod session;
 mod statement;
 
 use std::time::Duration;
@@ -23,6 +23,7 @@ use std::time::Duration;
 use crate::error::Result;
 use crate::process::Cancel;
 use crate::prover::Repl;
+pub(crate) use dialogue::{Dialogue, Stop, Stoppable};
 pub use directives::{Directives, Generator, fragment};
 pub use finding::{Binding, Call, Counterexample, Evidence, Finding};
 pub(crate) use finding::{cases, listed};
@@ -33,7 +34,6 @@ use plan::Plan;
 pub(crate) use printing::Detail;
 pub use quickchick::find_quickchick;
 use search::Search;
-pub(crate) use session::{Session, Stop, Stoppable};
 pub(crate) use statement::{Hypotheses, STATEMENT, Subject, prepare, state};
 
 /// How much to spend on one statement. Memory is bounded by the REPL's own limit.
@@ -101,10 +101,10 @@ impl Tester<'_> {
     /// Propositions differ when one holds and the other does not.
     pub fn first_difference(&mut self, left: &str, right: &str) -> Result<Finding> {
         let budget = self.budget;
-        let finding = self.session(|session| {
-            state(session, &Subject::Agreement { left, right }, Hypotheses::Mentioned)?;
-            let plan = Plan::build(session, &Directives::default(), &budget)?;
-            Search::new(session, &plan, budget).test()
+        let finding = self.dialogue(|dialogue| {
+            state(dialogue, &Subject::Agreement { left, right }, Hypotheses::Mentioned)?;
+            let plan = Plan::build(dialogue, &Directives::default(), &budget)?;
+            Search::new(dialogue, &plan, budget).test()
         })?;
         Ok(finding.unwrap_or_else(|reason| Finding::Untestable { reason }))
     }
@@ -113,10 +113,10 @@ impl Tester<'_> {
         let generators = census.generator.iter().map(|generator| (statement::COUNTED.to_owned(), generator.clone()));
         let directives = Directives { generators: generators.collect(), ..Directives::default() };
         let budget = Budget { size: census.sizes.iter().max().copied(), random: 0, ..self.budget };
-        let counted = self.session(|session| {
-            state(session, &Subject::Census(census), Hypotheses::All)?;
-            let plan = Plan::build(session, &directives, &budget)?;
-            Search::new(session, &plan, budget).count(&census.sizes)
+        let counted = self.dialogue(|dialogue| {
+            state(dialogue, &Subject::Census(census), Hypotheses::All)?;
+            let plan = Plan::build(dialogue, &directives, &budget)?;
+            Search::new(dialogue, &plan, budget).count(&census.sizes)
         })?;
         Ok(counted.unwrap_or_else(Count::Impossible))
     }
@@ -126,11 +126,11 @@ impl Tester<'_> {
         let mut in_section = false;
         let mut attempt = |hypotheses| {
             let mut planned = false;
-            let finding = self.session(|session| {
-                in_section = state(session, subject, hypotheses)?;
-                let plan = Plan::build(session, directives, &budget)?;
+            let finding = self.dialogue(|dialogue| {
+                in_section = state(dialogue, subject, hypotheses)?;
+                let plan = Plan::build(dialogue, directives, &budget)?;
                 planned = plan.is_exact;
-                Search::new(session, &plan, budget).test()
+                Search::new(dialogue, &plan, budget).test()
             })?;
             Ok((finding.unwrap_or_else(|reason| Finding::Untestable { reason }), in_section && !planned))
         };
@@ -147,12 +147,12 @@ impl Tester<'_> {
     }
 
     /// The inner error is why `work` could not go on.
-    pub(crate) fn session<T>(
+    pub(crate) fn dialogue<T>(
         &mut self,
-        work: impl FnOnce(&mut Session) -> Stoppable<T>,
+        work: impl FnOnce(&mut Dialogue) -> Stoppable<T>,
     ) -> Result<std::result::Result<T, String>> {
         let start = self.repl.state();
-        let result = work(&mut Session { repl: self.repl, cancel: self.cancel, assumed: None });
+        let result = work(&mut Dialogue { repl: self.repl, cancel: self.cancel, assumed: None });
         // A REPL that cannot go back says so to its owner, through `is_alive`.
         let _ = self.repl.back_to(start);
         match result {

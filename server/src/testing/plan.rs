@@ -1,9 +1,9 @@
 //! Builds the plan of a statement, as a Coq proof with one step for each binder.
 
 use super::attach::{Reach, Supply, attach};
+use super::dialogue::{Dialogue, Said, Stop, Stoppable};
 use super::lemmas::Lemmas;
 use super::library::LIB;
-use super::session::{Said, Session, Stop, Stoppable};
 use super::statement::{COUNTED, STATEMENT};
 use super::{Budget, Directives};
 
@@ -28,10 +28,10 @@ pub struct Plan {
 
 pub struct Variable {
     pub name: String,
-    pub role: Role,
+    pub origin: Origin,
 }
 
-pub enum Role {
+pub enum Origin {
     Generated,
     /// A type or an instance, always this one.
     Fixed(String),
@@ -40,7 +40,7 @@ pub enum Role {
 }
 
 struct Builder<'a, 'b> {
-    session: &'a mut Session<'b>,
+    dialogue: &'a mut Dialogue<'b>,
     /// By the name of the variable.
     supplies: Vec<(&'a str, Supply)>,
     /// The variables that got one.
@@ -50,27 +50,27 @@ struct Builder<'a, 'b> {
 
 impl Plan {
     /// Defines [`SPACE`].
-    pub fn build(session: &mut Session, directives: &Directives, budget: &Budget) -> Stoppable<Self> {
+    pub fn build(dialogue: &mut Dialogue, directives: &Directives, budget: &Budget) -> Stoppable<Self> {
         let plan = Self { tactic: directives.tactic.clone(), is_exact: true, ..Self::default() };
         let mut supplies = Vec::new();
         for (name, generator) in &directives.generators {
-            supplies.push((name.as_str(), Supply::of(session, generator, budget).map_err(|stop| blame(name, stop))?));
+            supplies.push((name.as_str(), Supply::of(dialogue, generator, budget).map_err(|stop| blame(name, stop))?));
         }
-        let mut builder = Builder { session, supplies, attached: Vec::new(), plan };
-        builder.session.require(format!("Definition {PLAN} : {LIB}.plan {STATEMENT}."))?;
-        builder.session.require(format!("cbv delta [{STATEMENT}]."))?;
+        let mut builder = Builder { dialogue, supplies, attached: Vec::new(), plan };
+        builder.dialogue.require(format!("Definition {PLAN} : {LIB}.plan {STATEMENT}."))?;
+        builder.dialogue.require(format!("cbv delta [{STATEMENT}]."))?;
         let mut goals = 1;
         while goals > 0 {
             goals = goals - 1 + builder.step()?;
         }
-        let Builder { session, plan, attached, .. } = builder;
+        let Builder { dialogue, plan, attached, .. } = builder;
         if let Some((name, _)) = directives.generators.iter().find(|(name, _)| !attached.contains(name)) {
             return Err(Stop::Untestable(format!(
                 "a generator is attached to `{name}`, but no variable has that name"
             )));
         }
-        session.require("Defined.")?;
-        session.require(format!("Definition {SPACE} := ltac:({LIB}.inlined {PLAN})."))?;
+        dialogue.require("Defined.")?;
+        dialogue.require(format!("Definition {SPACE} := ltac:({LIB}.inlined {PLAN})."))?;
         Ok(plan)
     }
 }
@@ -78,7 +78,7 @@ impl Plan {
 impl Builder<'_, '_> {
     /// Works on the first goal, and says how many goals take its place.
     fn step(&mut self) -> Stoppable<u64> {
-        let next = self.session.require(format!("1: {LIB}.say_next."))?;
+        let next = self.dialogue.require(format!("1: {LIB}.say_next."))?;
         let part = next.first("part").unwrap_or_default();
         match next.first("next").as_deref() {
             Some("variable") => self.variable(next.first("name"), &part).map(|()| 1),
@@ -88,14 +88,14 @@ impl Builder<'_, '_> {
                 }
                 Ok(1)
             }
-            _ if self.plan.tactic.is_none() && self.session.attempt(&format!("{LIB}.open_implication"))?.is_ok() => {
+            _ if self.plan.tactic.is_none() && self.dialogue.attempt(&format!("{LIB}.open_implication"))?.is_ok() => {
                 Ok(1)
             }
             _ => {
                 let Err(said) = self.exactly("conclude")? else { return Ok(0) };
                 // A tactic gets the conclusion as the user wrote it.
                 if self.plan.tactic.is_none()
-                    && let Ok(opened) = self.session.attempt(&format!("{LIB}.open_conclusion"))?
+                    && let Ok(opened) = self.dialogue.attempt(&format!("{LIB}.open_conclusion"))?
                 {
                     return Ok(opened.numbers("parts").pop().unwrap_or(1));
                 }
@@ -108,34 +108,34 @@ impl Builder<'_, '_> {
         let index = self.plan.variables.len();
         let name = name.filter(|name| !name.starts_with('_')).unwrap_or_else(|| format!("x{}", index + 1));
         let label = RESULTS + index;
-        let role = if let Some((_, supply)) = self.supplies.iter().find(|(other, _)| *other == name) {
-            let reach = attach(self.session, supply, label, of_type).map_err(|stop| blame(&name, stop))?;
+        let origin = if let Some((_, supply)) = self.supplies.iter().find(|(other, _)| *other == name) {
+            let reach = attach(self.dialogue, supply, label, of_type).map_err(|stop| blame(&name, stop))?;
             self.plan.reach = self.plan.reach.min(reach);
             self.attached.push(name.clone());
             self.introduce(&name)?;
-            Role::Generated
-        } else if let Ok(said) = self.session.attempt(&format!("{LIB}.fix_variable"))? {
-            said.first("fixed").map_or(Role::Hidden, Role::Fixed)
+            Origin::Generated
+        } else if let Ok(said) = self.dialogue.attempt(&format!("{LIB}.fix_variable"))? {
+            said.first("fixed").map_or(Origin::Hidden, Origin::Fixed)
         } else {
-            let role = self.derive(&name, label, of_type)?;
+            let origin = self.derive(&name, label, of_type)?;
             self.introduce(&name)?;
-            role
+            origin
         };
         let mut name = name;
         while self.plan.variables.iter().any(|variable| variable.name == name) {
             name.push('\'');
         }
-        self.plan.variables.push(Variable { name, role });
+        self.plan.variables.push(Variable { name, origin });
         Ok(())
     }
 
-    fn derive(&mut self, name: &str, label: usize, of_type: &str) -> Stoppable<Role> {
-        if self.session.attempt(&format!("{LIB}.bound_variable {label}%nat"))?.is_ok() {
-            return Ok(Role::Generated);
+    fn derive(&mut self, name: &str, label: usize, of_type: &str) -> Stoppable<Origin> {
+        if self.dialogue.attempt(&format!("{LIB}.bound_variable {label}%nat"))?.is_ok() {
+            return Ok(Origin::Generated);
         }
         match self.with_lemmas(|lemmas| format!("{LIB}.generate_variable {label}%nat {lemmas}"))? {
-            Ok(said) if said.first("unused").is_some() && name != COUNTED => Ok(Role::Hidden),
-            Ok(_) => Ok(Role::Generated),
+            Ok(said) if said.first("unused").is_some() && name != COUNTED => Ok(Origin::Hidden),
+            Ok(_) => Ok(Origin::Generated),
             Err(said) => {
                 let reason = said.why().unwrap_or_else(|| format!("no values of `{of_type}` can be generated"));
                 Err(Stop::Untestable(if name == COUNTED { reason } else { format!("for `{name}`, {reason}") }))
@@ -145,8 +145,8 @@ impl Builder<'_, '_> {
 
     /// Under its own name if that is free, since generators and reasons mention it.
     fn introduce(&mut self, name: &str) -> Stoppable<()> {
-        if self.session.send(format!("1: intro {name}."))?.is_err() {
-            self.session.require("1: intro.")?;
+        if self.dialogue.send(format!("1: intro {name}."))?.is_err() {
+            self.dialogue.require("1: intro.")?;
         }
         Ok(())
     }
@@ -172,8 +172,8 @@ impl Builder<'_, '_> {
     /// Searching is slow in a large library, so it waits until a step has failed without it.
     fn with_lemmas(&mut self, tactic: impl Fn(&str) -> String) -> Stoppable<Result<Said, Said>> {
         loop {
-            match self.session.attempt(&tactic(&self.plan.lemmas.term()))? {
-                Err(said) if self.plan.lemmas.search(self.session, said.all("head"))? => {}
+            match self.dialogue.attempt(&tactic(&self.plan.lemmas.term()))? {
+                Err(said) if self.plan.lemmas.search(self.dialogue, said.all("head"))? => {}
                 result => return Ok(result),
             }
         }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::session::{Session, Stoppable};
+use super::dialogue::{Dialogue, Stoppable};
 use crate::syntax::{WordKind, words};
 
 const PRINTING_TIME: Duration = Duration::from_secs(2);
@@ -16,7 +16,7 @@ pub enum Detail<'a> {
     Full,
 }
 
-impl Session<'_> {
+impl Dialogue<'_> {
     /// What `tactic` says under the key `term`.
     pub fn print(&mut self, tactic: &str, detail: Detail) -> Stoppable<Option<String>> {
         let head = match detail {
@@ -29,12 +29,12 @@ impl Session<'_> {
             (Detail::Full, _) => vec!["Set Printing All.".into()],
             _ => Vec::new(),
         };
-        let mut printed = self.aside(|session| {
+        let mut printed = self.aside(|dialogue| {
             for setting in settings {
                 // The term is then printed as usual.
-                let _ = session.send(setting)?;
+                let _ = dialogue.send(setting)?;
             }
-            Ok(session.ask(tactic, PRINTING_TIME)?.ok().and_then(|said| said.first("term")))
+            Ok(dialogue.ask(tactic, PRINTING_TIME)?.ok().and_then(|said| said.first("term")))
         })?;
         if let (Some(head), Some(text)) = (head, &mut printed) {
             let start = words(text.as_bytes()).find(|word| word.text == head.text).map(|word| word.span.start);

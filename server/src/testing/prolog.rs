@@ -4,7 +4,7 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 
 use super::Budget;
-use super::session::{PREPARATION, Stop, Stoppable, joined_lines};
+use super::dialogue::{PREPARATION, Stop, Stoppable, joined_lines};
 use crate::error::AtPath;
 use crate::process::{Cancel, Ending, Invocation, Launcher, Priority, find_program};
 

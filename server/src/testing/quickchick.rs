@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::Budget;
 use super::attach::list;
+use super::dialogue::{Dialogue, PREPARATION, Stop, Stoppable};
 use super::directives::fragment;
-use super::session::{PREPARATION, Session, Stop, Stoppable};
 use crate::prover::Toolchain;
 
 /// `Sample` draws once at each of this many sizes.
@@ -18,15 +18,15 @@ pub fn find_quickchick(toolchain: &Toolchain) -> Option<PathBuf> {
 }
 
 /// Random values at each size, as their `Show` instance writes them.
-pub fn sample(session: &mut Session, generator: &str, budget: &Budget) -> Stoppable<Vec<Vec<String>>> {
+pub fn sample(dialogue: &mut Dialogue, generator: &str, budget: &Budget) -> Stoppable<Vec<Vec<String>>> {
     let count = budget.random.div_ceil(SIZES).clamp(1, MOST_PER_SIZE);
-    let printed = session.aside(|session| {
+    let printed = dialogue.aside(|dialogue| {
         // Named first, since the import may hide the user's names.
-        session.require(format!("Definition rocq_mutants_generator := ({generator})."))?;
-        session.require("From QuickChick Require Import QuickChick.")?;
-        session.require(format!("Extract Constant newRandomSeed => \"(Random.State.make [|{}|])\".", budget.seed))?;
+        dialogue.require(format!("Definition rocq_mutants_generator := ({generator})."))?;
+        dialogue.require("From QuickChick Require Import QuickChick.")?;
+        dialogue.require(format!("Extract Constant newRandomSeed => \"(Random.State.make [|{}|])\".", budget.seed))?;
         let sentence = format!("Sample (vectorOf {count}%nat rocq_mutants_generator).");
-        Ok(session.send_within(sentence, budget.time + PREPARATION)??.0)
+        Ok(dialogue.send_within(sentence, budget.time + PREPARATION)??.0)
     })?;
     let rows = printed.find("\n[[").and_then(|start| elements(&printed[start + 1..]));
     let terms = |row: &&str| {

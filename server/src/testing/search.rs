@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use super::attach::Reach;
 use super::batch::{Batch, BatchEnd, Order};
+use super::dialogue::{Dialogue, Stop, Stoppable};
 use super::finding::{cases, listed};
 use super::plan::{Plan, SPACE};
-use super::session::{Session, Stop, Stoppable};
 use super::{Binding, Budget, Count, Counterexample, Evidence, Finding};
 
 const LARGEST_SIZE: u32 = 32;
@@ -16,7 +16,7 @@ const RANDOM_BATCH: u64 = 125;
 const RANDOM_SIZES: [u32; 8] = [3, 4, 6, 8, 10, 12, 16, 20];
 
 pub struct Search<'a, 'b> {
-    session: &'a mut Session<'b>,
+    dialogue: &'a mut Dialogue<'b>,
     plan: &'a Plan,
     budget: Budget,
     start: Instant,
@@ -28,9 +28,9 @@ pub struct Search<'a, 'b> {
 }
 
 impl<'a, 'b> Search<'a, 'b> {
-    pub fn new(session: &'a mut Session<'b>, plan: &'a Plan, budget: Budget) -> Self {
+    pub fn new(dialogue: &'a mut Dialogue<'b>, plan: &'a Plan, budget: Budget) -> Self {
         let (start, evidence) = (Instant::now(), Evidence::default());
-        Self { session, plan, budget, start, evidence, undecided: None, obstacle: None }
+        Self { dialogue, plan, budget, start, evidence, undecided: None, obstacle: None }
     }
 
     pub fn test(mut self) -> Stoppable<Finding> {
@@ -158,9 +158,9 @@ impl<'a, 'b> Search<'a, 'b> {
     /// `None` if the budget ran out first.
     fn batch(&mut self, call: &str, shrinks: bool, share: Duration) -> Stoppable<Option<Batch>> {
         let order = Order { call, shrinks, deadline: self.start + share };
-        let batch = match self.session.aside(|session| order.run(session, self.plan)) {
+        let batch = match self.dialogue.aside(|dialogue| order.run(dialogue, self.plan)) {
             // Coq was ended for its memory, which takes nothing from the cases that passed before.
-            Err(Stop::Untestable(obstacle)) if !self.session.repl.is_alive() => Err(obstacle),
+            Err(Stop::Untestable(obstacle)) if !self.dialogue.repl.is_alive() => Err(obstacle),
             result => result?,
         };
         self.evidence.cut_short |= batch.is_err();

@@ -1,7 +1,7 @@
 //! Turns what is to be tested into a closed proposition.
 
+use super::dialogue::{Dialogue, Stop, Stoppable};
 use super::library::LIB;
-use super::session::{Session, Stop, Stoppable};
 use super::{Census, Generator};
 
 /// The proposition, once every section is closed.
@@ -42,49 +42,49 @@ pub enum Hypotheses {
 }
 
 /// Defines [`STATEMENT`] and loads the library. Says whether a section was open.
-pub fn state(session: &mut Session, subject: &Subject, hypotheses: Hypotheses) -> Stoppable<bool> {
+pub fn state(dialogue: &mut Dialogue, subject: &Subject, hypotheses: Hypotheses) -> Stoppable<bool> {
     let proposition = match subject {
         Subject::Sentence { text, name } => {
-            let name = assume(session, text, name)?;
-            format!("ltac:(let T := type of @{} in exact T)", session.assumed.insert(name))
+            let name = assume(dialogue, text, name)?;
+            format!("ltac:(let T := type of @{} in exact T)", dialogue.assumed.insert(name))
         }
         Subject::Agreement { left, right } => format!("ltac:({LIB}.pointwise ({left}) ({right}))"),
         Subject::Census(census) => counted(census)?,
     };
-    prepare(session)?;
-    session.require(format!("Lemma {ASSUMED} : {proposition}."))?;
-    session.require(match hypotheses {
+    prepare(dialogue)?;
+    dialogue.require(format!("Lemma {ASSUMED} : {proposition}."))?;
+    dialogue.require(match hypotheses {
         Hypotheses::All => "Proof using All.",
         Hypotheses::Mentioned => "Proof using Type.",
     })?;
-    session.require("Admitted.")?;
+    dialogue.require("Admitted.")?;
     let mut in_section = false;
-    while close_section(session)? {
+    while close_section(dialogue)? {
         in_section = true;
     }
     if in_section {
-        prepare(session)?;
+        prepare(dialogue)?;
     }
-    session.require("Unset Universe Polymorphism.")?;
-    session.require(format!("Import {LIB}.Counts."))?;
-    session.require(format!("Definition {STATEMENT} := ltac:(let T := type of @{ASSUMED} in exact T)."))?;
+    dialogue.require("Unset Universe Polymorphism.")?;
+    dialogue.require(format!("Import {LIB}.Counts."))?;
+    dialogue.require(format!("Definition {STATEMENT} := ltac:(let T := type of @{ASSUMED} in exact T)."))?;
     Ok(in_section)
 }
 
 /// Loads the library, with settings under which its answers can be read.
-pub fn prepare(session: &mut Session) -> Stoppable<()> {
+pub fn prepare(dialogue: &mut Dialogue) -> Stoppable<()> {
     for setting in SETTINGS {
-        session.require(setting)?;
+        dialogue.require(setting)?;
     }
-    session.require(format!("Require {LIB}.")).map(drop)
+    dialogue.require(format!("Require {LIB}.")).map(drop)
 }
 
 /// Has Coq read the sentence as the user wrote it, and returns the name that it then goes by.
-fn assume(session: &mut Session, sentence: &[u8], name: &str) -> Stoppable<String> {
-    session.require(sentence)?;
-    let Ok(open) = session.send("Show Conjectures.")? else { return Ok(name.to_owned()) };
+fn assume(dialogue: &mut Dialogue, sentence: &[u8], name: &str) -> Stoppable<String> {
+    dialogue.require(sentence)?;
+    let Ok(open) = dialogue.send("Show Conjectures.")? else { return Ok(name.to_owned()) };
     let Some(opened) = open.0.split_whitespace().next() else { return Ok(name.to_owned()) };
-    session.require("Admitted.")?;
+    dialogue.require("Admitted.")?;
     Ok(opened.to_owned())
 }
 
@@ -103,12 +103,12 @@ fn counted(census: &Census) -> Stoppable<String> {
 
 /// Closes the innermost section, if there is one. Coq allows a module only outside sections, and
 /// names the block to end when told to end another.
-fn close_section(session: &mut Session) -> Stoppable<bool> {
-    if session.aside(|session| session.send("Module rocq_mutants_probe."))?.is_ok() {
+fn close_section(dialogue: &mut Dialogue) -> Stoppable<bool> {
+    if dialogue.aside(|dialogue| dialogue.send("Module rocq_mutants_probe."))?.is_ok() {
         return Ok(false);
     }
-    let complaint = session.send("End rocq_mutants_probe.")?.err().map(|failure| failure.to_string());
+    let complaint = dialogue.send("End rocq_mutants_probe.")?.err().map(|failure| failure.to_string());
     let name = complaint.as_deref().and_then(|text| text.split_whitespace().next_back()).unwrap_or_default();
-    session.require(format!("End {}.", name.trim_end_matches('.')))?;
+    dialogue.require(format!("End {}.", name.trim_end_matches('.')))?;
     Ok(true)
 }

@@ -33,7 +33,7 @@ impl From<Failure> for Stop {
     }
 }
 
-pub struct Session<'a> {
+pub struct Dialogue<'a> {
     pub repl: &'a mut Repl,
     pub cancel: &'a Cancel,
     /// The name of the statement under test, once it is assumed.
@@ -44,7 +44,7 @@ pub struct Session<'a> {
 #[derive(Default)]
 pub struct Said(pub String);
 
-impl Session<'_> {
+impl Dialogue<'_> {
     pub fn send_within(&mut self, sentence: impl AsRef<[u8]>, cpu_limit: Duration) -> Stoppable<Reply<Said>> {
         let reply = self.repl.send(sentence.as_ref(), cpu_limit, self.cancel)?;
         tracing::trace!("{} -> {reply:?}", String::from_utf8_lossy(sentence.as_ref()));
