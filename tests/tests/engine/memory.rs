@@ -6,7 +6,7 @@ use rocq_mutants_tests::processes::children_of;
 
 use crate::project;
 
-/// For a run whose mutant outlives its file: the most processes seen at once, and the megabytes of the largest.
+/// For a run whose mutant outlives its file: the most REPLs seen at once, and the megabytes of the largest.
 fn watch(settings: &str) -> (usize, u64) {
     // It fills the heap that Coq starts with, so that both REPLs are of one size.
     let proof = "Proof. do 500 (do 1000 idtac). reflexivity. Qed.";
@@ -18,7 +18,9 @@ fn watch(settings: &str) -> (usize, u64) {
     let mut command = sandbox.command(&["run", "--no-explain", "--jobs", "1", "--fail-under", "100"]);
     let (mut run, mut most, mut largest) = (command.stdout(Stdio::null()).spawn().unwrap(), 0, 0);
     while run.try_wait().unwrap().is_none() {
-        let held = Vec::from_iter(children_of(run.id()).iter().filter_map(|child| megabytes(child.id)));
+        let mut held = Vec::from_iter(children_of(run.id()).iter().filter_map(|child| megabytes(child.id)));
+        // Not the small helpers that come and go.
+        held.retain(|&megabytes| megabytes > 50);
         (most, largest) = (most.max(held.len()), held.into_iter().fold(largest, u64::max));
     }
     assert!(run.wait().unwrap().success());
