@@ -48,7 +48,8 @@ fn each_twin_of_a_type_has_its_own_instances() {
 fn a_class_has_twins_unless_it_gives_instances() {
     let class = |sign: &str| {
         let before = format!(
-            "Class Known (b : bool) := {{}}. Class Lit (b : bool) := {{ lit : b = true; known {sign} Known false }}.
+            "Set Warnings \"-future-coercion-class-field\".
+             Class Known (b : bool) := {{}}. Class Lit (b : bool) := {{ lit : b = true; known {sign} Known false }}.
              #[export] Hint Mode Lit + : typeclass_instances."
         );
         around_a_stretch(&before, "Lemma holds b `{Lit b} : b = true. Proof. exact lit. Qed.")
