@@ -52,5 +52,5 @@ pub(super) fn can_cut_off(command: &Command) -> bool {
 
 /// Its words, without their qualifiers.
 pub(super) fn named_in(document: &Document) -> impl Iterator<Item = &str> {
-    document.sentences.iter().flat_map(|it| words(&it.text)).filter_map(|word| word.as_str().rsplit('.').next())
+    document.sentences.iter().flat_map(|it| words(&it.text)).map(|word| word.label())
 }

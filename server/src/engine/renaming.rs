@@ -64,12 +64,12 @@ impl<'a> Twinned<'a> {
             return false;
         }
         let (all, command) = (Vec::from_iter(words(sentence)), Command::read(sentence));
-        let is_ours = |word: &Word| self.all.contains(&label(word));
+        let is_ours = |word: &Word| self.all.contains(&word.label());
         // A notation's variables stand in a string.
         let is_quoted = |word: &Word| word.kind == WordKind::String && self.occur_in(&word.text[1..]);
         let is_generated = |word: &Word| {
-            let stems = SCHEMES.iter().filter_map(|scheme| label(word).strip_suffix(scheme));
-            stems.chain(label(word).strip_prefix("Build_")).any(|stem| self.all.contains(&stem))
+            let stems = SCHEMES.iter().filter_map(|scheme| word.label().strip_suffix(scheme));
+            stems.chain(word.label().strip_prefix("Build_")).any(|stem| self.all.contains(&stem))
         };
         let names_an_argument = |three: &[Word]| three[0].is("(") && is_ours(&three[1]) && three[2].is(":=");
         let mut databases = all.iter().rev().take_while(|word| !word.is(":") && !word.is("HintDb"));
@@ -92,7 +92,7 @@ impl<'a> Twinned<'a> {
         if !self.all.iter().any(|name| sentence.contains_str(name)) || is_about_modules() {
             return Vec::new();
         }
-        words(sentence).filter(|word| word.kind == WordKind::Name && self.all.contains(&label(word))).collect()
+        words(sentence).filter(|word| word.kind == WordKind::Name && self.all.contains(&word.label())).collect()
     }
 }
 
@@ -134,7 +134,7 @@ impl Renaming<'_> {
 
     /// After the first letter, from which Coq names hypotheses, and before the end, to which it adds `_ind`.
     fn marked(&self, word: &Word) -> String {
-        let (text, label) = (word.as_str(), label(word));
+        let (text, label) = (word.as_str(), word.label());
         let (head, tail) = text.split_at(text.len() - label.len() + label.chars().next().map_or(0, char::len_utf8));
         format!("{head}{}{tail}", mark(self.twin))
     }
@@ -151,8 +151,4 @@ pub(super) fn without_marks(text: &str, twin: usize) -> String {
 
 fn mark(twin: usize) -> String {
     format!("_twin{twin}_")
-}
-
-fn label<'a>(word: &Word<'a>) -> &'a str {
-    word.as_str().rsplit('.').next().unwrap_or_default()
 }

@@ -29,7 +29,7 @@ pub fn with_source_extension(name: &str) -> PathBuf {
 pub fn files_required_by(text: &[u8]) -> Vec<PathBuf> {
     let sentences = sentences_with(&["Require"], text);
     let names = sentences.iter().flat_map(|sentence| words(&sentence.text)).filter(|word| word.kind == WordKind::Name);
-    names.filter_map(|name| name.text.to_str().ok()?.rsplit('.').next()).map(with_source_extension).collect()
+    names.map(|name| with_source_extension(name.label())).collect()
 }
 
 /// Most files have no keyword at all, and are not split.

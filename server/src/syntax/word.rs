@@ -34,6 +34,11 @@ impl<'a> Word<'a> {
         self.text.to_str().unwrap_or_default()
     }
 
+    /// Without its qualifier.
+    pub fn label(&self) -> &'a str {
+        self.as_str().rsplit('.').next().unwrap_or_default()
+    }
+
     /// Whether this is the `:=` of a command, even with signs glued to it.
     pub fn is_definition_sign(&self) -> bool {
         self.depth == 0 && self.kind == WordKind::Symbol && self.text.contains_str(":=")
