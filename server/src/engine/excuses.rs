@@ -1,5 +1,7 @@
 //! Recognises the survivors that are probably meant to live. They stay live, but are notes and not warnings.
 
+use std::cell::LazyCell;
+
 use serde::{Deserialize, Serialize};
 
 use super::explanations::Inquiry;
@@ -73,30 +75,35 @@ impl Inquiry<'_> {
         };
         let has_parameters = header.first().is_some_and(|word| !word.is(":"));
         let mentions = |names: &[&str]| words(text).any(|word| names.contains(&word.as_str()));
-        if command.keyword == "Instance" && !is_inhabitant(&header) && self.has_laws()? {
+        if is_inhabitant(&header) {
+            return Ok(Some(Excuse::Inhabitant));
+        }
+        if command.keyword == "Instance" && self.has_laws()? {
             return Ok(Some(Excuse::Lawful));
         }
-        let uses = Uses::of(self.round, unit.file, self.item);
-        let rules = if is_unspecified {
-            vec![
-                (mentions(&["phant", "phant_id", "phantom"]), Excuse::Phantom),
-                (mutants.iter().any(is_whole_input), Excuse::Constant),
-                (command.kind != Kind::Type && is_shorthand(body, has_parameters), Excuse::Shorthand),
-                (uses.serve_a_tactic(), Excuse::ForTactics),
-                (uses.fill_in_a_notation(), Excuse::ForNotations),
-                (uses.steer_instance_search(), Excuse::ForInstances),
+        let uses = LazyCell::new(|| Uses::of(self.round, unit.file, self.item));
+        let rules: &[(&dyn Fn() -> bool, Excuse)] = if is_unspecified {
+            &[
+                (&|| mentions(&["phant", "phant_id", "phantom"]), Excuse::Phantom),
+                (&|| mutants.iter().any(is_whole_input), Excuse::Constant),
+                (&|| command.kind != Kind::Type && is_shorthand(body, has_parameters), Excuse::Shorthand),
+                (&|| uses.serve_a_tactic(), Excuse::ForTactics),
+                (&|| uses.fill_in_a_notation(), Excuse::ForNotations),
+                (&|| uses.steer_instance_search(), Excuse::ForInstances),
             ]
         } else {
-            vec![
-                (command.kind == Kind::Type && is_view(command, &header, body, &uses), Excuse::View),
+            &[
+                (
+                    &|| command.kind == Kind::Type && is_view(command, &header, body, || uses.conclude_a_lemma()),
+                    Excuse::View,
+                ),
                 // Real functions take a `phant`, but only structures are built with `phant_id`.
-                (mentions(&["phant_id"]), Excuse::Phantom),
-                (uses.are_private(), Excuse::ForProofs),
-                (uses.need_any_encoding(), Excuse::Encoding),
+                (&|| mentions(&["phant_id"]), Excuse::Phantom),
+                (&|| uses.are_private(), Excuse::ForProofs),
+                (&|| uses.need_any_encoding(), Excuse::Encoding),
             ]
         };
-        let mut rules = [(is_inhabitant(&header), Excuse::Inhabitant)].into_iter().chain(rules);
-        Ok(rules.find_map(|(applies, excuse)| applies.then_some(excuse)))
+        Ok(rules.iter().find(|(applies, _)| applies()).map(|&(_, excuse)| excuse))
     }
 
     fn has_laws(&mut self) -> Result<bool> {
@@ -110,11 +117,11 @@ fn is_inhabitant(header: &[Word]) -> bool {
 }
 
 /// By its name, or as a family of types without recursion that a lemma gives a member of.
-fn is_view(command: &Command, header: &[Word], body: &[u8], uses: &Uses) -> bool {
+fn is_view(command: &Command, header: &[Word], body: &[u8], concludes_a_lemma: impl Fn() -> bool) -> bool {
     let Some((name, constructors)) = command.names.split_first() else { return false };
     let is_family = matches!(Vec::from_iter(header.iter().map(Word::as_str))[..], [.., "->" | "→", "Set" | "Type"]);
     let is_recursive = words(body).filter(|word| word.is(&name.text)).count() > constructors.len();
-    VIEW_ENDINGS.iter().any(|end| name.text.ends_with(end)) || (is_family && !is_recursive && uses.conclude_a_lemma())
+    VIEW_ENDINGS.iter().any(|end| name.text.ends_with(end)) || (is_family && !is_recursive && concludes_a_lemma())
 }
 
 /// Whether the text after a `:=` is one name or, without parameters, holds nothing but names and numbers.
