@@ -2,15 +2,20 @@
 //! through that stretch together with the original, each as a twin under marked names, and Coq reads
 //! it once. From the fork on, the slice is read for one twin at a time.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
+use std::rc::Rc;
 use std::time::Duration;
 
+use rustc_hash::FxHashMap;
+
 use super::part::Part;
-use super::renaming::{Renaming, Twinned, decoy};
+use super::renaming::{Meanings, Renaming, decoy};
 use super::round::Round;
-use super::script::steps;
+use super::script::{Step, steps};
 use super::slicer::cost_within;
+use super::twinned::Twinned;
+use crate::digest::Digest;
 use crate::graph::{ItemRef, Slice, Treatment};
 use crate::mutate::Edit;
 use crate::syntax::{Command, Kind};
@@ -30,6 +35,17 @@ pub(super) struct Fork {
     copied: Vec<ItemRef>,
     /// The twins that failed before the fork.
     failed: RefCell<BTreeSet<usize>>,
+    stretch: OnceCell<Stretch>,
+    meanings: RefCell<FxHashMap<ItemRef, Rc<Meanings>>>,
+}
+
+/// What all twins share, from the definition up to the fork.
+pub(super) struct Stretch {
+    pub parts: Vec<Part<'static>>,
+    /// A hash for each part.
+    pub route: Vec<Digest>,
+    /// Those that have twins at its end.
+    names: Rc<Twinned>,
 }
 
 impl Fork {
@@ -44,7 +60,7 @@ impl Fork {
             let (unit, index) = round.units(item);
             let (command, statement) = (&unit.item(index).command, &unit.document.statement(index).text);
             let steps = steps(unit, index, treatment, None);
-            if command.kind == Kind::Load || steps.iter().any(|step| names.are_unsafe_in(step)) {
+            if command.kind == Kind::Load || names.are_unsafe_in(&steps) {
                 return None;
             }
             let names_a_twin = || item == definition || steps.iter().any(|step| names.occur_in(step));
@@ -64,41 +80,29 @@ impl Fork {
         // A twin that passes has cost this for nothing.
         let of_a_twin = of_copies + cost_within(round, slice, at..);
         let statement = &round.unit(definition.file()).document.statement(definition.item()).text;
-        let keeps_names = |edit: &Edit| declared(&edit.apply(statement)) == declared(statement);
-        if shared < WORTH_FORKING.max(of_a_twin) || !keeps_names(edits.first()?) {
+        let (first, original) = (edits.first()?, declared(statement));
+        let keeps_names = |edit: &Edit| declared(&edit.apply(statement)) == original;
+        if shared < WORTH_FORKING.max(of_a_twin) || !keeps_names(first) {
             return None;
         }
-        let edits = edits.iter().copied().filter(|edit| keeps_names(edit)).take(MOST_TWINS).cloned().collect();
-        Some(Self { at, edits, id: fastrand::u64(..), copied, failed: RefCell::default() })
+        // The slice was thinned for the first, and can lack the instances about a constant that another adds.
+        let fits_slice =
+            |edit: &Edit| !slice.is_thin || first.operator.adds_constants() || !edit.operator.adds_constants();
+        let edits = edits.iter().copied().filter(|edit| fits_slice(edit) && keeps_names(edit));
+        let edits = edits.take(MOST_TWINS).cloned().collect();
+        let (failed, stretch, meanings) = Default::default();
+        Some(Self { at, edits, id: fastrand::u64(..), copied, failed, stretch, meanings })
     }
 
-    /// Takes the unmutated `parts` from the definition on. Returns those that all twins share, and the rest.
-    pub fn split<'a>(&self, round: &'a Round, parts: Vec<Part<'a>>, twin: usize) -> (Vec<Part<'a>>, Vec<Part<'a>>) {
-        let (mut names, mut shared, mut own) = (Twinned::default(), Vec::new(), Vec::new());
-        for (position, part) in parts.into_iter().enumerate() {
-            let renaming = |twin, declares| Some(Renaming { names: names.clone(), twin, declares });
-            let is_shared = own.is_empty() && part.item.is_none_or(|item| item < self.at);
-            // The start of a joined file is laid to its first item too.
-            let is_copied = |item: &ItemRef| {
-                self.copied.contains(item) && (position == 0 || part.steps.iter().any(|step| names.occur_in(step)))
-            };
-            match part.item.filter(is_copied) {
-                _ if !is_shared => own.push(Part { renaming: renaming(twin, false), ..part }),
-                Some(item) => {
-                    let (unit, index) = round.units(item);
-                    for (twin, edit) in [None].into_iter().chain(self.edits.iter().map(Some)).enumerate() {
-                        let steps =
-                            if position == 0 { steps(unit, index, Treatment::Run, edit) } else { part.steps.clone() };
-                        shared.push(Part { renaming: renaming(twin, true), ..Part::new(item, steps) });
-                    }
-                    let command = &unit.item(index).command;
-                    shared.push(Part::new(item, command.names.iter().map(|name| decoy(&name.text).into()).collect()));
-                    names.add(command, &unit.document.statement(index).text);
-                }
-                None => shared.push(part),
-            }
+    /// Takes the unmutated `parts` from the definition on. Returns what all twins share, and the rest.
+    pub fn split<'a>(&self, round: &Round, mut parts: Vec<Part<'a>>, twin: usize) -> (&Stretch, Vec<Part<'a>>) {
+        let shared = parts.iter().take_while(|part| part.item.is_none_or(|item| item < self.at)).count();
+        let mut own = parts.split_off(shared);
+        let stretch = self.stretch.get_or_init(|| self.stretch(round, &parts));
+        for part in &mut own {
+            part.renaming = part.item.map(|item| self.renaming(item, &stretch.names, twin, false));
         }
-        (shared, own)
+        (stretch, own)
     }
 
     pub fn twin(&self, edit: Option<&Edit>) -> usize {
@@ -112,6 +116,38 @@ impl Fork {
 
     pub fn has_failed(&self, twin: usize) -> bool {
         self.failed.borrow().contains(&twin)
+    }
+
+    fn stretch(&self, round: &Round, unmutated: &[Part]) -> Stretch {
+        let (mut names, mut parts) = (Rc::<Twinned>::default(), Vec::new());
+        let owned = |steps: &[Step]| Vec::from_iter(steps.iter().map(|step| Step::from(step.to_vec())));
+        for (position, part) in unmutated.iter().enumerate() {
+            // The start of a joined file is laid to its first item too.
+            let is_copied = |item: &ItemRef| {
+                self.copied.contains(item) && (position == 0 || part.steps.iter().any(|step| names.occur_in(step)))
+            };
+            let Some(item) = part.item.filter(is_copied) else {
+                parts.push(Part { item: part.item, steps: owned(&part.steps), renaming: None });
+                continue;
+            };
+            let (unit, index) = round.units(item);
+            for (twin, edit) in [None].into_iter().chain(self.edits.iter().map(Some)).enumerate() {
+                let steps =
+                    if position == 0 { owned(&steps(unit, index, Treatment::Run, edit)) } else { owned(&part.steps) };
+                parts.push(Part { renaming: Some(self.renaming(item, &names, twin, true)), ..Part::new(item, steps) });
+            }
+            let (command, statement) = (&unit.item(index).command, &unit.document.statement(index).text);
+            let decoys = command.names.iter().map(|name| decoy(&name.text, command, statement).into());
+            parts.push(Part::new(item, decoys.collect()));
+            Rc::make_mut(&mut names).add(command, statement);
+        }
+        let route = parts.iter().map(|part| Digest::of((self.id, part.twin(), &part.steps))).collect();
+        Stretch { parts, route, names }
+    }
+
+    fn renaming(&self, item: ItemRef, names: &Rc<Twinned>, twin: usize, declares: bool) -> Renaming {
+        let meanings = Rc::clone(self.meanings.borrow_mut().entry(item).or_default());
+        Renaming { names: Rc::clone(names), meanings, twin, declares }
     }
 }
 

@@ -36,6 +36,7 @@ mod slicer;
 mod stages;
 mod threads;
 mod trial;
+mod twinned;
 mod uses;
 mod visit;
 mod worker;

@@ -10,7 +10,7 @@ pub(super) struct Part<'a> {
     pub item: Option<ItemRef>,
     pub steps: Vec<Step<'a>>,
     /// If it is for one twin.
-    pub renaming: Option<Renaming<'a>>,
+    pub renaming: Option<Renaming>,
 }
 
 impl<'a> Part<'a> {

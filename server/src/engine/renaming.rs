@@ -1,105 +1,41 @@
 //! Gives a twin's names a mark, wherever they are declared or used.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use bstr::ByteSlice;
 use rustc_hash::FxHashMap;
 
 use super::script::Step;
+use super::twinned::Twinned;
 use crate::error::Result;
 use crate::process::Cancel;
 use crate::prover::{Failure, Repl, Reply};
-use crate::syntax::{Command, Kind, Word, WordKind, words};
-
-/// Coq adds them to the name of a type.
-const SCHEMES: [&str; 4] = ["_ind", "_rec", "_rect", "_sind"];
-
-/// The names that have twins so far.
-#[derive(Clone, Default)]
-pub(super) struct Twinned<'a> {
-    all: Vec<&'a str>,
-    /// Among them, the inductive types and records.
-    types: Vec<&'a str>,
-    constructors: Vec<&'a str>,
-}
+use crate::syntax::{Command, Kind, Word, words};
 
 /// How one item is written for one twin.
-pub(super) struct Renaming<'a> {
-    pub names: Twinned<'a>,
+pub(super) struct Renaming {
+    pub names: Rc<Twinned>,
+    pub meanings: Rc<Meanings>,
     pub twin: usize,
     /// What the item declares gets twins too.
     pub declares: bool,
 }
 
-impl<'a> Twinned<'a> {
-    pub fn add(&mut self, command: &'a Command, statement: &[u8]) {
-        for (index, name) in command.names.iter().enumerate() {
-            self.all.push(&name.text);
-            let is_type = index == 0 || statement[..name.span.start].trim_end().ends_with(b"with");
-            match command.kind {
-                Kind::Type if is_type => self.types.push(&name.text),
-                Kind::Type if !command.has_fields(statement) => self.constructors.push(&name.text),
-                _ => {}
-            }
-        }
-    }
-
-    /// Whether it only tells searches about goals that are one of the inductive types. No computation
-    /// turns one twin of those into another, so each twin's copy fits that twin's goals alone.
-    pub fn are_registered_by(&self, command: &Command, statement: &[u8]) -> bool {
-        let mut rest = words(&statement[command.keyword_end..]).take_while(|word| word.kind == WordKind::Name);
-        let subjects = match (command.keyword.as_str(), rest.next().map_or("", |word| word.as_str())) {
-            ("Existing", "Class") | ("Hint", "Mode" | "Constructors") => &self.types,
-            ("Existing", "Instance" | "Instances") => &self.constructors,
-            _ => return false,
-        };
-        rest.all(|word| subjects.contains(&word.as_str()))
-    }
-
-    pub fn occur_in(&self, sentence: &[u8]) -> bool {
-        !self.in_sentence(sentence).is_empty()
-    }
-
-    /// Whether marks could change what it does, and a control not show it.
-    pub fn are_unsafe_in(&self, sentence: &[u8]) -> bool {
-        if !self.all.iter().any(|name| sentence.contains_str(name)) {
-            return false;
-        }
-        let (all, command) = (Vec::from_iter(words(sentence)), Command::read(sentence));
-        let is_ours = |word: &Word| self.all.contains(&word.label());
-        // A notation's variables stand in a string.
-        let is_quoted = |word: &Word| word.kind == WordKind::String && self.occur_in(&word.text[1..]);
-        let is_generated = |word: &Word| {
-            let stems = SCHEMES.iter().filter_map(|scheme| word.label().strip_suffix(scheme));
-            stems.chain(word.label().strip_prefix("Build_")).any(|stem| self.all.contains(&stem))
-        };
-        let names_an_argument = |three: &[Word]| three[0].is("(") && is_ours(&three[1]) && three[2].is(":=");
-        let mut databases = all.iter().rev().take_while(|word| !word.is(":") && !word.is("HintDb"));
-        all.iter().any(|word| is_quoted(word) || is_generated(word))
-            || all.windows(3).any(names_an_argument)
-            || (matches!(command.keyword.as_str(), "Hint" | "Create") && databases.any(is_ours))
-            // One variable can be used by the next.
-            || (command.kind != Kind::Type
-                && command.names.len() > 1
-                && command.names.iter().any(|name| self.all.contains(&name.text.as_str())))
-    }
-
-    fn in_sentence<'t>(&self, sentence: &'t [u8]) -> Vec<Word<'t>> {
-        let is_about_modules = || {
-            let command = Command::read(sentence);
-            matches!(command.kind, Kind::Section | Kind::Module | Kind::ModuleExpression | Kind::End)
-                || matches!(command.keyword.as_str(), "Import" | "Export")
-                || command.is_require()
-        };
-        if !self.all.iter().any(|name| sentence.contains_str(name)) || is_about_modules() {
-            return Vec::new();
-        }
-        words(sentence).filter(|word| word.kind == WordKind::Name && self.all.contains(&word.label())).collect()
-    }
+/// What Coq has said of one item's words. All twins declare the same names, so it holds for each.
+#[derive(Default)]
+pub(super) struct Meanings {
+    has_twin: Answers,
+    is_tactic_or_database: Answers,
 }
 
-impl Renaming<'_> {
+#[derive(Default)]
+struct Answers(RefCell<FxHashMap<String, bool>>);
+
+impl Renaming {
     /// An item's sentences for `repl`, which stands before it and tells what each name means there.
     pub fn apply<'s>(&self, steps: &[Step], repl: &mut Repl, cancel: &Cancel) -> Result<Reply<Vec<Step<'s>>>> {
-        let (mut known, mut marked) = (FxHashMap::default(), Vec::new());
+        let mut marked = Vec::new();
         for step in steps {
             let command = Command::read(step);
             // Elsewhere, the same word in the body means an earlier namesake.
@@ -109,13 +45,13 @@ impl Renaming<'_> {
             };
             let mut chosen: Vec<Word> = words(step).filter(|word| self.declares && is_own(word)).collect();
             for word in self.names.in_sentence(step).into_iter().filter(|word| !is_own(word)) {
-                if !known.contains_key(word.text) {
-                    known.insert(word.text, self.has_twin(&word, repl, cancel)?);
+                if !self.has_twin(&word, repl, cancel)? {
+                    continue;
                 }
-                match known[word.text] {
-                    Some(has_twin) => chosen.extend(has_twin.then_some(word)),
-                    None => return Ok(Err(Failure::Rejected(format!("`{}` has two meanings", word.as_str())))),
+                if can_hold_tactics(&command, step) && self.is_tactic_or_database(&word, repl, cancel)? {
+                    return Ok(Err(Failure::Rejected(format!("`{}` has two meanings", word.as_str()))));
                 }
+                chosen.push(word);
             }
             chosen.sort_by_key(|word| std::cmp::Reverse(word.span.start));
             let mut text = step.to_vec();
@@ -125,11 +61,18 @@ impl Renaming<'_> {
         Ok(Ok(marked))
     }
 
-    /// Whether the word means a [`decoy`] here. There is no telling if it also names a database of hints.
-    fn has_twin(&self, word: &Word, repl: &mut Repl, cancel: &Cancel) -> Result<Option<bool>> {
-        let (written, marked) = (repl.full_name(word.as_str(), cancel)?, repl.full_name(&self.marked(word), cancel)?);
-        let has_twin = marked.is_some_and(|marked| written == Some(without_marks(&marked, self.twin)));
-        Ok((!has_twin || !repl.has_hint_database(word.as_str(), cancel)?).then_some(has_twin))
+    /// Whether the word means a [`decoy`] here.
+    fn has_twin(&self, word: &Word, repl: &mut Repl, cancel: &Cancel) -> Result<bool> {
+        self.meanings.has_twin.about(word, || {
+            let (written, marked) = (repl.locate(word.as_str(), cancel)?, repl.locate(&self.marked(word), cancel)?);
+            Ok(marked.full_name().is_some_and(|marked| written.full_name() == Some(&without_marks(marked, self.twin))))
+        })
+    }
+
+    fn is_tactic_or_database(&self, word: &Word, repl: &mut Repl, cancel: &Cancel) -> Result<bool> {
+        self.meanings.is_tactic_or_database.about(word, || {
+            Ok(repl.has_tactic(word.as_str(), cancel)? || repl.has_hint_database(word.as_str(), cancel)?)
+        })
     }
 
     /// After the first letter, from which Coq names hypotheses, and before the end, to which it adds `_ind`.
@@ -140,9 +83,21 @@ impl Renaming<'_> {
     }
 }
 
-/// Holds the place of a name that has twins. It fits no use and no signature.
-pub(super) fn decoy(name: &str) -> Vec<u8> {
-    format!("Definition {name} := fun (p : Prop) (proof : p) (s : Set) (_ : s) => proof.").into_bytes()
+impl Answers {
+    fn about(&self, word: &Word, ask: impl FnOnce() -> Result<bool>) -> Result<bool> {
+        let mut known = self.0.borrow_mut();
+        if !known.contains_key(word.as_str()) {
+            known.insert(word.as_str().to_owned(), ask()?);
+        }
+        Ok(known[word.as_str()])
+    }
+}
+
+/// Holds the place of a name that `command` declares, for as long as that is in scope. It fits no use and no signature.
+pub(super) fn decoy(name: &str, command: &Command, statement: &[u8]) -> Vec<u8> {
+    let locality = if command.is_local(statement) { "Local " } else { "" };
+    let keyword = if command.kind == Kind::Notation { &command.keyword } else { "Definition" };
+    format!("{locality}{keyword} {name} := (fun (p : Prop) (proof : p) (s : Set) (_ : s) => proof).").into_bytes()
 }
 
 pub(super) fn without_marks(text: &str, twin: usize) -> String {
@@ -151,4 +106,10 @@ pub(super) fn without_marks(text: &str, twin: usize) -> String {
 
 fn mark(twin: usize) -> String {
     format!("_twin{twin}_")
+}
+
+fn can_hold_tactics(command: &Command, sentence: &[u8]) -> bool {
+    use Kind::*;
+    !matches!(command.kind, Definition | Type | Let | Lemma | Axiom | Variable | Notation | Arguments)
+        || sentence.contains_str("ltac")
 }

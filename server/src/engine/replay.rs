@@ -19,6 +19,7 @@ struct Reading<'a> {
     check: &'a Check<'a>,
     /// Those that the next check may have too, each with its hash. A REPL keeps them.
     shared: Vec<Part<'a>>,
+    stretch: &'a [Part<'a>],
     route: Vec<Digest>,
     own: Vec<Part<'a>>,
 }
@@ -65,20 +66,19 @@ pub(super) fn joined(worker: &mut Worker, check: &Check) -> Result<Attempt> {
 
 impl<'a> Reading<'a> {
     /// `rest` starts with the definition.
-    fn new(round: &'a Round<'a>, check: &'a Check<'a>, mut shared: Vec<Part<'a>>, rest: Vec<Part<'a>>) -> Self {
+    fn new(round: &'a Round<'a>, check: &'a Check<'a>, shared: Vec<Part<'a>>, rest: Vec<Part<'a>>) -> Self {
         let mut route: Vec<Digest> = shared.iter().map(|part| Digest::of(&part.steps)).collect();
-        let Some(fork) = check.fork else { return Self { round, check, shared, route, own: rest } };
-        let (together, own) = fork.split(round, rest, fork.twin(check.edit));
-        route.extend(together.iter().map(|part| Digest::of((fork.id, part.twin(), &part.steps))));
-        shared.extend(together);
-        Self { round, check, shared, route, own }
+        let Some(fork) = check.fork else { return Self { round, check, shared, stretch: &[], route, own: rest } };
+        let (stretch, own) = fork.split(round, rest, fork.twin(check.edit));
+        route.extend(&stretch.route);
+        Self { round, check, shared, stretch: &stretch.parts, route, own }
     }
 
     /// For a REPL that stands after the first `passed` shared parts.
     fn go_on(&self, parked: &mut Parked, passed: usize) -> Result<Attempt> {
         let Check { definition, edit, fork, until, .. } = *self.check;
         let has_failed = |twin: Option<usize>| fork.zip(twin).is_some_and(|(fork, twin)| fork.has_failed(twin));
-        for (part, &leg) in self.shared.iter().zip(&self.route).skip(passed) {
+        for (part, &leg) in self.shared.iter().chain(self.stretch).zip(&self.route).skip(passed) {
             let before = parked.repl.state();
             let parts = if has_failed(part.twin()) { &[] } else { std::slice::from_ref(part) };
             match (self.read(&mut parked.repl, parts, WHOLE)?, fork.zip(part.twin())) {

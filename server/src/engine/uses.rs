@@ -123,9 +123,7 @@ impl<'a> Sentence<'a> {
     fn is_private(&self) -> bool {
         let command = &self.item.command;
         // These are `Local` to keep them out of inference elsewhere, and not because they are helpers.
-        let is_local = !command.implicit
-            && words(&self.text[..command.keyword_end]).any(|word| word.is("Local") || word.is("local"));
-        command.kind == Kind::Let || is_local
+        command.kind == Kind::Let || (!command.implicit && command.is_local(self.text))
     }
 
     /// `cancel f g`, `pcancel f g`, `g (f x) = x` or `g (f x) = Some x`, where `g` is not `f`.

@@ -156,9 +156,9 @@ impl Finder {
             return Ok(false);
         }
         let matters = match resolver.locate(name)? {
-            Located::Abbreviation => true,
+            Located::Abbreviation(_) => true,
             Located::Constant(full) | Located::Constructor(full) => role(&full).is_some(),
-            Located::Other => false,
+            Located::Inductive(_) | Located::Other => false,
         };
         self.plain_names.extend((!matters).then(|| name.to_owned()));
         Ok(matters)

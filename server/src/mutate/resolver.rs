@@ -27,7 +27,7 @@ impl<'a> Resolver<'a> {
 
     /// Whether a name in a pattern binds a variable.
     pub fn is_variable(&mut self, name: &str) -> Result<bool> {
-        Ok(!matches!(self.locate(name)?, Located::Constructor(_) | Located::Abbreviation))
+        Ok(!matches!(self.locate(name)?, Located::Constructor(_) | Located::Abbreviation(_)))
     }
 
     /// The shortest way to write the constant `wanted`, given as in [`role`], in this scope.
@@ -41,7 +41,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn is_abbreviation(&mut self, name: &str) -> Result<bool> {
-        Ok(self.locate(name)? == Located::Abbreviation)
+        Ok(matches!(self.locate(name)?, Located::Abbreviation(_)))
     }
 
     /// What mCoq's operators take the subterm for.

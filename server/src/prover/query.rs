@@ -8,14 +8,25 @@ use crate::syntax::Grammar;
 /// The words with which the answers of `Locate` start.
 const ANSWERS: [&str; 6] = ["Constant", "Constructor", "Inductive", "Notation", "Abbreviation", "Variable"];
 
-/// What a name stands for.
+/// What a name stands for, with its full name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Located {
-    /// With its full name.
     Constant(String),
     Constructor(String),
-    Abbreviation,
+    Inductive(String),
+    Abbreviation(String),
     Other,
+}
+
+impl Located {
+    pub fn full_name(&self) -> Option<&str> {
+        match self {
+            Self::Constant(full) | Self::Constructor(full) | Self::Inductive(full) | Self::Abbreviation(full) => {
+                Some(full)
+            }
+            Self::Other => None,
+        }
+    }
 }
 
 impl Repl {
@@ -31,16 +42,15 @@ impl Repl {
             _ if !reaches(&printed, name) => Located::Other,
             ["Constant", full] => Located::Constant(full.to_owned()),
             ["Constructor", full] => Located::Constructor(full.to_owned()),
-            ["Notation" | "Abbreviation", ..] => Located::Abbreviation,
+            ["Inductive", full] => Located::Inductive(full.to_owned()),
+            ["Notation" | "Abbreviation", full] => Located::Abbreviation(full.to_owned()),
             _ => Located::Other,
         })
     }
 
-    /// Of what `name` means here, or else would mean if it were qualified further.
-    pub fn full_name(&mut self, name: &str, cancel: &Cancel) -> Result<Option<String>> {
-        let printed = self.ask(format!("Locate Term {name}.").as_bytes(), cancel)?.unwrap_or_default();
-        let mut fields = printed.split_whitespace();
-        Ok(fields.next().filter(|kind| ANSWERS.contains(kind)).and(fields.next()).map(str::to_owned))
+    /// Whether `name` alone is a tactic. Those that are part of the grammar cannot be located.
+    pub fn has_tactic(&mut self, name: &str, cancel: &Cancel) -> Result<bool> {
+        Ok(self.ask(format!("Succeed Ltac mutants_probe := try {name}.").as_bytes(), cancel)?.is_ok())
     }
 
     /// For searches or for rewriting.

@@ -93,6 +93,11 @@ impl Command {
         matches!(self.kind, Kind::Section | Kind::Module | Kind::End | Kind::Load) || self.is_require()
     }
 
+    /// Whether `text`, which it was read from, marks it as local.
+    pub fn is_local(&self, text: &[u8]) -> bool {
+        words(&text[..self.keyword_end]).any(|word| word.is("Local") || word.is("local"))
+    }
+
     /// Whether `text`, which it was read from, declares a record.
     pub fn has_fields(&self, text: &[u8]) -> bool {
         let body = words(text).skip_while(|word| !word.is_definition_sign());

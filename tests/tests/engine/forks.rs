@@ -1,11 +1,13 @@
 //! Mutants that go through a long stretch together, as twins, get the verdicts that they would get alone.
 
-use rocq_mutants_tests::generated::long_stretch;
+use rocq_mutants_tests::generated::{idle_instances, long_stretch};
 
 use crate::shortcuts::check;
 use crate::{cross_checked_with, project, summary};
 
 const FORKED: &[&str] = &["forked=true"];
+const GIVEN_UP: &[&str] = &["forked=true", "twins cannot", "fails unmutated"];
+const SPARE: &str = "(b : bool) : b = true \\/ b = false. Proof. destruct b; auto. Qed.";
 
 fn around_a_stretch(before: &str, after: &str) -> String {
     format!("{before}\n{}{after}", long_stretch(""))
@@ -17,8 +19,8 @@ fn twins_take_along_what_names_them_and_each_gets_its_own_verdict() {
         "Section Flags. Variable A : Type.
            Fixpoint flags (n : nat) (a : A) := match n with O => (true, false, true) | S n => flags n a end.
          End Flags.
-         Arguments flags {A}. Notation none := (flags 0 tt). Definition first := fst (fst none).",
-        "Lemma starts : first = negb (snd (fst (flags 1 I))). Proof. unfold first. reflexivity. Qed.",
+         Arguments flags {A}. Notation none := (flags 0 tt). Definition front := fst (fst none).",
+        "Lemma starts : front = negb (snd (fst (flags 1 I))). Proof. unfold front. reflexivity. Qed.",
     );
     let expected = ["flags BTF Killed starts", "flags BFT Killed starts", "flags BTF Survived", "flags GME Survived"];
     check(&[("A.v", &text)], &expected, FORKED);
@@ -108,7 +110,7 @@ fn a_definition_that_is_used_through_a_signature_is_checked_under_its_own_name()
          Module M. Definition on := true. End M.",
         "Module N := F M. Lemma agree : N.lit = M.on. Proof. reflexivity. Qed.",
     );
-    check(&[("A.v", &text)], &["M.on BTF Survived"], &["forked=true", "twins cannot", "fails unmutated"]);
+    check(&[("A.v", &text)], &["M.on BTF Survived"], GIVEN_UP);
 }
 
 #[test]
@@ -127,12 +129,91 @@ fn a_namesake_that_only_a_mutants_proof_reaches_keeps_its_name() {
          #[export] Hint Resolve spare : lit. Definition lit := true.",
         "Lemma either : lit = true \\/ lit = false. Proof. first [left; reflexivity | auto with lit]. Qed.",
     );
-    check(&[("A.v", &with_hints)], &["lit BTF Survived"], &["forked=true", "twins cannot", "fails unmutated"]);
+    check(&[("A.v", &with_hints)], &["lit BTF Survived"], GIVEN_UP);
     let with_argument = around_a_stretch(
         "Lemma spare (lit : bool) : lit = true \\/ lit = false. Proof. destruct lit; auto. Qed. Definition lit := true.",
         "Lemma either : lit = true \\/ lit = false. Proof. first [left; reflexivity | apply spare with (lit := lit)]. Qed.",
     );
     check(&[("A.v", &with_argument)], &["lit BTF Survived"], &[]);
+}
+
+#[test]
+fn a_tactic_is_not_taken_for_a_twin() {
+    let text = around_a_stretch(
+        "Definition subst := true.",
+        "Lemma either b : b = false -> subst = true \\/ b = subst.
+         Proof. intros H. first [left; reflexivity | right; cbv; now subst]. Qed.",
+    );
+    check(&[("A.v", &text)], &["subst BTF Survived"], GIVEN_UP);
+}
+
+#[test]
+fn a_hypothesis_that_is_named_after_a_field_or_a_variable_keeps_its_name() {
+    let after_a_field = around_a_stretch(
+        "Record r := { flag : bool; ok : flag = true }.",
+        "Lemma either (x : r) : flag x = true \\/ flag x = false.
+         Proof. destruct x; simpl; try (left; assumption); right; exact ok0. Qed.",
+    );
+    check(&[("A.v", &after_a_field)], &["r BTF Survived"], &[]);
+    let after_a_variable = around_a_stretch(
+        "Module M. Definition n := true. End M. Import M.",
+        "Lemma either (n : nat) : M.n = true \\/ M.n = false.
+         Proof. induction n; [cbv; auto | first [left; reflexivity | exact IHn]]. Qed.",
+    );
+    check(&[("A.v", &after_a_variable)], &["M.n BTF Survived"], &[]);
+}
+
+#[test]
+fn what_a_scheme_declares_keeps_its_name() {
+    let text = around_a_stretch(
+        "Inductive t := a | b.",
+        "Scheme Equality for t. Definition some : t. constructor. Defined.
+         Lemma either (x y : t) : some = a \\/ inhabited ({x = y} + {x <> y}).
+         Proof. first [left; reflexivity | right; constructor; apply t_eq_dec]. Qed.",
+    );
+    check(&[("A.v", &text)], &["t GIC Survived"], &[]);
+}
+
+#[test]
+fn a_word_gets_no_mark_where_the_definition_is_out_of_scope() {
+    let text = around_a_stretch(
+        "Notation All P := (forall lit : bool, P \\/ lit = true \\/ lit = false).
+         Module M. Definition lit := true. End M.",
+        "Lemma either : All (M.lit = true). Proof. intro. first [left; reflexivity | destruct lit; auto]. Qed.",
+    );
+    check(&[("A.v", &text)], &["M.lit BTF Survived"], FORKED);
+}
+
+#[test]
+fn a_decoy_hides_a_namesake_no_longer_than_its_name_does() {
+    let either = "Lemma either : M.lit = true \\/ M.lit = false. Proof. first [left; reflexivity | apply spare]. Qed.";
+    let local = format!("Lemma lit {SPARE} Module M. Local Definition lit := true. End M. Import M.");
+    check(&[("A.v", &around_a_stretch(&local, &either.replace("spare", "lit")))], &["M.lit BTF Survived"], FORKED);
+    let abbreviation = format!(
+        "Lemma spare {SPARE}
+         Module M. Section S. Definition lit := true. Notation spare := lit. End S. End M. Import M."
+    );
+    check(&[("A.v", &around_a_stretch(&abbreviation, either))], &["M.lit BTF Survived"], FORKED);
+}
+
+#[test]
+fn a_definition_that_is_imported_by_name_has_no_twins() {
+    let text = around_a_stretch(
+        "Module M. Definition lit := true. End M. Import M(lit).",
+        "Lemma some : exists b, M.lit = b. Proof. first [exists true; reflexivity | exists lit; reflexivity]. Qed.",
+    );
+    check(&[("A.v", &text)], &["M.lit BTF Survived"], &[]);
+}
+
+#[test]
+fn a_twin_keeps_the_instances_about_a_constant_that_it_adds() {
+    let before = format!(
+        "Class Known (n : nat) := {{}}. Definition size (a b : nat) := (true, a + b). {}
+         #[export] Instance sum a b : Known (a + b) := {{}}. #[export] Instance difference a b : Known (a - b) := {{}}.",
+        idle_instances("a")
+    );
+    let text = around_a_stretch(&before, "Lemma known a b : Known (snd (size a b)). Proof. simpl. try exact _. Qed.");
+    check(&[("A.v", &text)], &["size BTF Survived", "size NPM Survived"], &["thin=true", "forked=true"]);
 }
 
 #[test]

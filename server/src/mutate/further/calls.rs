@@ -78,7 +78,11 @@ pub(super) fn other_variables(survey: &Survey, resolver: &mut Resolver) -> Resul
         let name = survey.source(at.node());
         let is_own = resolver.prober.command.names.iter().any(|own| own.text == name);
         let is_bound = at.site.scope.binds(name, false);
-        let is_variable = if is_bound { resolver.is_variable(name)? } else { resolver.locate(name)? == Located::Other };
+        let is_variable = if is_bound {
+            resolver.is_variable(name)?
+        } else {
+            matches!(resolver.locate(name)?, Located::Inductive(_) | Located::Other)
+        };
         uses.extend(kind_of_use(&at).filter(|_| is_variable && !is_own).map(|kind| (at, name, kind, is_bound)));
     }
     let (mut choices, mut replaced) = (Vec::new(), FxHashSet::default());
