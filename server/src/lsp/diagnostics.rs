@@ -3,8 +3,9 @@
 use tower_lsp_server::ls_types::{Diagnostic, DiagnosticSeverity, NumberOrString, Range};
 
 use super::extensions::NAME;
+use super::placement::Placement;
 use super::view::{DefinitionView, FileView};
-use crate::engine::{MutantOutcome, Verdict};
+use crate::engine::{MutantOutcome, Verdict, misspelt_comments};
 use crate::explain::Difference;
 use crate::report::wording::{self, count};
 
@@ -14,7 +15,15 @@ pub fn of(file: &FileView) -> Vec<Diagnostic> {
         let live = unspecified(&definition).into_iter().chain(underspecified(&definition, cap));
         live.chain(brittle(&definition)).take(cap)
     };
-    file.definitions().flat_map(warnings).chain(super::conjectures::diagnostics(file)).collect()
+    file.definitions().flat_map(warnings).chain(super::conjectures::diagnostics(file)).chain(misspelt(file)).collect()
+}
+
+/// Those comments that have not been edited since the save.
+fn misspelt<'a>(file: &'a FileView) -> impl Iterator<Item = Diagnostic> + 'a {
+    misspelt_comments(&file.outcome.source).into_iter().filter_map(|(comment, fault)| {
+        let place = Placement::of(&file.outcome.source, &comment, &file.text)?.map(&comment);
+        Some(warning(file.text.range(place), "misspelt", wording::printable(&fault)))
+    })
 }
 
 /// One warning stands for all mutants of a definition that no lemma depends on.

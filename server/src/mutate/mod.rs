@@ -17,4 +17,4 @@ mod skip;
 pub use edit::Edit;
 pub use finder::Finder;
 pub use operator::{Operator, OperatorSet};
-pub use skip::skip_reason;
+pub use skip::{mistyped_code, skip_reason};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Report, wording};
-use crate::engine::{FileOutcome, Kill, MutantOutcome, Score, Verdict};
+use crate::engine::{FileOutcome, Kill, MutantOutcome, Score, Verdict, misspelt_comments};
 use crate::explain::Difference;
 
 /// The columns of a table of scores, after the name.
@@ -71,6 +71,7 @@ impl Report {
             if let Some(cause) = &file.blocked {
                 say(0, format!("this file was not analysed: {cause}"));
             }
+            misspelt_comments(&file.source).into_iter().for_each(|(comment, fault)| say(comment.start, fault));
             let postponed = file.mutants().filter(|it| it.explanation.difference == Some(Difference::Postponed));
             if let postponed @ [first, ..] = &postponed.collect::<Vec<_>>()[..] {
                 let mutants = wording::count(postponed.len(), "live mutant");

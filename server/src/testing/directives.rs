@@ -30,6 +30,9 @@ pub enum Generator {
 }
 
 impl Directives {
+    /// The words with which a `mutants:` comment can start.
+    pub const VERBS: [&str; 6] = ["skip", "generate", "tactic", "size", "random", "time"];
+
     /// Those between `item` and the sentence before it. Prolog files are relative to `folder`.
     pub fn before(document: &Document, item: usize, folder: &Path) -> Result<Self, String> {
         let first = document.items[item].sentences.start;

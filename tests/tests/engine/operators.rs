@@ -185,6 +185,18 @@ fn a_comment_skips_a_definition_or_a_line() {
 }
 
 #[test]
+fn a_misspelt_comment_gets_a_warning_and_changes_no_exit_status() {
+    for (comment, cause, code) in
+        [("mutant: skip", "does not start", 2), ("mutants: skp", "`skp`", 2), ("mutants: skip NZ0,GIC why", "`NZ0`", 0)]
+    {
+        let text = format!("Check 0.\n(* {comment} *) Definition on := true.");
+        let output = project(&[("A.v", &text)]).run(&["run", "--no-explain"]);
+        assert!(output.stderr.contains("warning: A.v:2: ") && output.stderr.contains(cause), "{}", output.stderr);
+        assert_eq!(output.code, code);
+    }
+}
+
+#[test]
 fn a_definition_past_the_limits_is_reported_and_the_rest_is_analysed() {
     let text = format!("Definition deep := {}true{}. Definition on := true.", "(".repeat(500), ")".repeat(500));
     let output = project(&[("A.v", &text)]).run(&["run"]);

@@ -93,6 +93,17 @@ fn while_the_user_types_marks_move_and_those_of_an_edited_definition_go() {
 }
 
 #[test]
+fn a_misspelt_comment_is_marked_until_it_is_edited() {
+    let project = project(&format!("(* mutants: skp later *)\n{DEFS}"), "");
+    let mut client = editing(&project, json!({}));
+    assert_eq!(marked(&client, "Defs.v"), ["false", "(* mutants: skp later *)"]);
+    assert!(text(&client.diagnostics("Defs.v")[1]["message"]).contains("`skp` is unknown"));
+    client.edit("Defs.v", "skp", "skip");
+    client.synchronise();
+    assert_eq!(marked(&client, "Defs.v"), ["false"]);
+}
+
+#[test]
 fn a_hover_lists_the_mutants_and_their_killers_and_is_null_elsewhere() {
     let project = project(DEFS, "");
     let mut client = editing(&project, reads_markdown());
