@@ -74,7 +74,8 @@ impl Twinned {
             let stems = SCHEMES.iter().filter_map(|scheme| word.label().strip_suffix(scheme));
             stems.chain(word.label().strip_prefix("Build_")).any(|stem| self.has(stem))
         };
-        let names_an_argument = |three: &[Word]| three[0].is("(") && is_ours(&three[1]) && three[2].is(":=");
+        let names_an_argument =
+            |three: &[Word]| three[0].is("(") && is_ours(&three[1]) && three[2].text.starts_with(b":=");
         let mut databases = all.iter().rev().take_while(|word| !word.is(":") && !word.is("HintDb"));
         let is_unsafe_command = match command.keyword.as_str() {
             "Hint" | "Create" => databases.any(is_ours),

@@ -125,14 +125,13 @@ fn a_name_that_coq_generates_is_not_left_to_a_namesake() {
 #[test]
 fn a_namesake_that_only_a_mutants_proof_reaches_keeps_its_name() {
     let with_hints = around_a_stretch(
-        "Lemma spare (b : bool) : b = true \\/ b = false. Proof. destruct b; auto. Qed.
-         #[export] Hint Resolve spare : lit. Definition lit := true.",
+        &format!("Lemma spare {SPARE} #[export] Hint Resolve spare : lit. Definition lit := true."),
         "Lemma either : lit = true \\/ lit = false. Proof. first [left; reflexivity | auto with lit]. Qed.",
     );
     check(&[("A.v", &with_hints)], &["lit BTF Survived"], GIVEN_UP);
     let with_argument = around_a_stretch(
         "Lemma spare (lit : bool) : lit = true \\/ lit = false. Proof. destruct lit; auto. Qed. Definition lit := true.",
-        "Lemma either : lit = true \\/ lit = false. Proof. first [left; reflexivity | apply spare with (lit := lit)]. Qed.",
+        "Lemma either : lit = true \\/ lit = false. Proof. first [left; reflexivity | apply spare with (lit:=@id _ lit)]. Qed.",
     );
     check(&[("A.v", &with_argument)], &["lit BTF Survived"], &[]);
 }
