@@ -19,11 +19,11 @@ impl Inquiry<'_> {
         let places = places(document, item);
         let Some(&last) = places.last().filter(|_| !witnessed.is_empty()) else { return Ok(()) };
         let survivors = witnessed.iter().map(|(index, sentence, call)| {
-            let result = match &mutants[*index].explanation.difference {
-                Some(Difference::Witness(witness)) => &witness.original,
-                _ => "",
+            let (needs_implicits, result) = match &mutants[*index].explanation.difference {
+                Some(Difference::Witness(witness)) => (witness.input.starts_with('@'), &*witness.original),
+                _ => (false, ""),
             };
-            Survivor { sentence, call, result }
+            Survivor { sentence, call, needs_implicits, result }
         });
         let (survivors, stretches) = (Vec::from_iter(survivors), self.stretches(&places));
         // Any name that is declared or imported on the way could hide one that an example uses.

@@ -31,6 +31,8 @@ pub struct Survivor<'a> {
     pub sentence: &'a [u8],
     /// The witness's input, without notations.
     pub call: &'a str,
+    /// Its implicit arguments are not those that Coq would infer.
+    pub needs_implicits: bool,
     /// What the original gives.
     pub result: &'a str,
 }
@@ -97,7 +99,7 @@ fn draft_all(dialogue: &mut Dialogue, survivors: &[Survivor], place: usize) -> S
 /// Coq does not always read back what it prints, so it prints more and more until it does.
 fn draft(
     dialogue: &mut Dialogue,
-    Survivor { call, result, .. }: &Survivor,
+    Survivor { call, needs_implicits, result, .. }: &Survivor,
 ) -> Stoppable<Option<(String, &'static str)>> {
     let say = |proposition: String| format!("let P := constr:({proposition}) in idtac \"@term\" P");
     let (tactic, proofs) = match *result {
@@ -105,12 +107,17 @@ fn draft(
         "False" => (say(format!("~ ({call})")), &PROOFS_OF_PROPOSITIONS[..]),
         _ => (format!("let call := constr:({call}) in {LIB}.say_equation call"), &PROOFS_OF_EQUATIONS[..]),
     };
-    for detail in [Detail::Usual, Detail::ArgumentsOf(call), Detail::Implicit] {
+    let usual = (!needs_implicits).then_some(Detail::Usual);
+    for detail in usual.into_iter().chain([Detail::ArgumentsOf(call), Detail::Implicit]) {
         let printed = dialogue.aside(|dialogue| prepare(dialogue).and_then(|()| dialogue.print(&tactic, detail)))?;
-        let Some(statement) = printed.filter(|it| is_readable(it) && is_one_sentence(it)) else { break };
-        for proof in proofs {
-            if check(dialogue, &statement, proof)?.is_ok() {
-                return Ok(Some((statement, proof)));
+        let Some(whole) = printed.filter(|it| is_one_sentence(it)) else { break };
+        let mut statements = vec![dialogue.without_predicates(&whole)?, whole];
+        statements.dedup();
+        for statement in statements.into_iter().filter(|it| is_readable(it)) {
+            for proof in proofs {
+                if check(dialogue, &statement, proof)?.is_ok() {
+                    return Ok(Some((statement, proof)));
+                }
             }
         }
     }

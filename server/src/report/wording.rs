@@ -50,7 +50,7 @@ pub fn explanation(mutant: &MutantOutcome, code: &dyn Fn(&str) -> String) -> Vec
             format!("{on}the definition gives {}, the mutant {}", code(original), code(mutant))
         }
         Difference::NoneFound(tried) => format!("no difference in {}, so it may be equivalent", cases(*tried, "")),
-        Difference::Unknown(reason) => format!("no witness could be looked for: {}", code(reason)),
+        Difference::Unknown(reason) => format!("testing was inconclusive: {}", code(reason)),
         Difference::Postponed => "there was no time to look for a witness".to_owned(),
     });
     let would_kill = explanation.would_kill.iter();

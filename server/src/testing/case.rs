@@ -67,7 +67,9 @@ impl<'a> Case<'a> {
 
     pub fn describe(&self, dialogue: &mut Dialogue) -> Stoppable<Counterexample> {
         let said = dialogue.ask(&format!("{LIB}.say_values {SPACE} {}", self.path), PREPARATION)??;
-        let values: Vec<_> = said.numbers("label").into_iter().zip(said.all("value")).collect();
+        let values =
+            said.all("value").iter().map(|value| dialogue.without_predicates(value)).collect::<Stoppable<Vec<_>>>()?;
+        let values: Vec<_> = said.numbers("label").into_iter().zip(values).collect();
         let value = |label: usize| {
             let (_, text) = values.iter().find(|(other, _)| *other == label as u64)?;
             Some(text.replace(&format!("{LIB}.hole"), "_").replace("Testing.hole", "_"))
@@ -95,11 +97,14 @@ impl<'a> Case<'a> {
         let tactic = format!("{LIB}.say_call {STATEMENT} {SPACE} {} {decider}", self.path);
         let Some(explicit) = dialogue.print(&tactic, Detail::Full)? else { return Ok(None) };
         let mut shown = dialogue.print(&tactic, Detail::Usual)?;
-        // A function that was generated for an implicit argument is part of the input.
+        // An instance or a function that was generated for an implicit argument is part of the input.
         let has_function = |term: &str| words(term.as_bytes()).any(|word| word.is("fun") || word.is("λ"));
-        if bindings.iter().any(|binding| has_function(&binding.value)) && !shown.as_deref().is_some_and(has_function) {
+        let hides_function =
+            bindings.iter().any(|binding| has_function(&binding.value)) && !shown.as_deref().is_some_and(has_function);
+        if hides_function || self.plan.varies_instances {
             shown = dialogue.print(&tactic, Detail::ArgumentsOf(&explicit))?;
         }
-        Ok(shown.map(|shown| Call { shown, explicit: with_at_signs(&explicit) }))
+        let Some(shown) = shown else { return Ok(None) };
+        Ok(Some(Call { shown: dialogue.without_predicates(&shown)?, explicit: with_at_signs(&explicit) }))
     }
 }

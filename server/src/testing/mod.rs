@@ -6,6 +6,7 @@
 mod attach;
 mod batch;
 mod case;
+mod comparison;
 mod dialogue;
 mod directives;
 mod finding;
@@ -103,8 +104,7 @@ impl Tester<'_> {
         let budget = self.budget;
         let finding = self.dialogue(|dialogue| {
             state(dialogue, &Subject::Agreement { left, right }, Hypotheses::Mentioned)?;
-            let plan = Plan::build(dialogue, &Directives::default(), &budget)?;
-            Search::new(dialogue, &plan, budget).test()
+            comparison::compare(dialogue, budget)
         })?;
         Ok(finding.unwrap_or_else(|reason| Finding::Untestable { reason }))
     }
@@ -115,7 +115,7 @@ impl Tester<'_> {
         let budget = Budget { size: census.sizes.iter().max().copied(), random: 0, ..self.budget };
         let counted = self.dialogue(|dialogue| {
             state(dialogue, &Subject::Census(census), Hypotheses::All)?;
-            let plan = Plan::build(dialogue, &directives, &budget)?;
+            let plan = Plan::build(dialogue, &directives, &budget, &[])?;
             Search::new(dialogue, &plan, budget).count(&census.sizes)
         })?;
         Ok(counted.unwrap_or_else(Count::Impossible))
@@ -128,7 +128,7 @@ impl Tester<'_> {
             let mut planned = false;
             let finding = self.dialogue(|dialogue| {
                 in_section = state(dialogue, subject, hypotheses)?;
-                let plan = Plan::build(dialogue, directives, &budget)?;
+                let plan = Plan::build(dialogue, directives, &budget, &[])?;
                 planned = plan.is_exact;
                 Search::new(dialogue, &plan, budget).test()
             })?;

@@ -24,6 +24,12 @@ pub struct Plan {
     pub is_exact: bool,
     /// Why the first part that was is not exact.
     pub doubt: Option<String>,
+    /// The variables that hold the instance which Coq infers, though another could behave differently.
+    pub instances: Vec<usize>,
+    /// An instance is generated, not inferred.
+    pub varies_instances: bool,
+    /// The first variable with functions that cannot tell some arguments apart.
+    pub partly_constant: Option<String>,
 }
 
 pub struct Variable {
@@ -45,18 +51,24 @@ struct Builder<'a, 'b> {
     supplies: Vec<(&'a str, Supply)>,
     /// The variables that got one.
     attached: Vec<String>,
+    to_vary: &'a [usize],
     plan: Plan,
 }
 
 impl Plan {
-    /// Defines [`SPACE`].
-    pub fn build(dialogue: &mut Dialogue, directives: &Directives, budget: &Budget) -> Stoppable<Self> {
+    /// Defines [`SPACE`]. The instances at the indices `to_vary` are generated if they can be.
+    pub fn build(
+        dialogue: &mut Dialogue,
+        directives: &Directives,
+        budget: &Budget,
+        to_vary: &[usize],
+    ) -> Stoppable<Self> {
         let plan = Self { tactic: directives.tactic.clone(), is_exact: true, ..Self::default() };
         let mut supplies = Vec::new();
         for (name, generator) in &directives.generators {
             supplies.push((name.as_str(), Supply::of(dialogue, generator, budget).map_err(|stop| blame(name, stop))?));
         }
-        let mut builder = Builder { dialogue, supplies, attached: Vec::new(), plan };
+        let mut builder = Builder { dialogue, supplies, attached: Vec::new(), to_vary, plan };
         builder.dialogue.require(format!("Definition {PLAN} : {LIB}.plan {STATEMENT}."))?;
         builder.dialogue.require(format!("cbv delta [{STATEMENT}]."))?;
         let mut goals = 1;
@@ -114,7 +126,12 @@ impl Builder<'_, '_> {
             self.attached.push(name.clone());
             self.introduce(&name)?;
             Origin::Generated
+        } else if self.to_vary.contains(&index) && self.generate(&name, label)?.is_ok() {
+            self.plan.varies_instances = true;
+            self.introduce(&name)?;
+            Origin::Generated
         } else if let Ok(said) = self.dialogue.attempt(&format!("{LIB}.fix_variable"))? {
+            self.plan.instances.extend(said.first("instance").map(|_| index));
             said.first("fixed").map_or(Origin::Hidden, Origin::Fixed)
         } else {
             let origin = self.derive(&name, label, of_type)?;
@@ -133,7 +150,7 @@ impl Builder<'_, '_> {
         if self.dialogue.attempt(&format!("{LIB}.bound_variable {label}%nat"))?.is_ok() {
             return Ok(Origin::Generated);
         }
-        match self.with_lemmas(|lemmas| format!("{LIB}.generate_variable {label}%nat {lemmas}"))? {
+        match self.generate(name, label)? {
             Ok(said) if said.first("unused").is_some() && name != COUNTED => Ok(Origin::Hidden),
             Ok(_) => Ok(Origin::Generated),
             Err(said) => {
@@ -141,6 +158,14 @@ impl Builder<'_, '_> {
                 Err(Stop::Untestable(if name == COUNTED { reason } else { format!("for `{name}`, {reason}") }))
             }
         }
+    }
+
+    fn generate(&mut self, name: &str, label: usize) -> Stoppable<Result<Said, Said>> {
+        let generated = self.with_lemmas(|lemmas| format!("{LIB}.generate_variable {label}%nat {lemmas}"))?;
+        if generated.as_ref().is_ok_and(|said| said.first("ignored").is_some() && said.first("unused").is_none()) {
+            self.plan.partly_constant.get_or_insert_with(|| name.to_owned());
+        }
+        Ok(generated)
     }
 
     /// Under its own name if that is free, since generators and reasons mention it.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::dialogue::{Dialogue, Stoppable};
-use crate::syntax::{WordKind, words};
+use crate::syntax::{Span, Word, WordKind, words};
 
 const PRINTING_TIME: Duration = Duration::from_secs(2);
 
@@ -42,6 +42,21 @@ impl Dialogue<'_> {
         }
         Ok(printed)
     }
+
+    /// With `_` for the predicate of each dependent pair, which repeats the type and is most of the text.
+    pub fn without_predicates(&mut self, term: &str) -> Stoppable<String> {
+        let mut term = term.to_owned();
+        for constructor in ["exist", "existT"] {
+            // Where the predicate is implicit, a function in its place is the value.
+            let as_usual = format!("Check {constructor} (fun _ => True) tt I.");
+            if function_after(constructor, &term).is_some() && self.send(as_usual)?.is_ok() {
+                while let Some(predicate) = function_after(constructor, &term) {
+                    term.replace_range(predicate, "_");
+                }
+            }
+        }
+        Ok(term)
+    }
 }
 
 /// A term that was printed in full, with `@` before each function, so that later `Arguments` do not change it.
@@ -59,6 +74,15 @@ pub fn with_at_signs(term: &str) -> String {
         }
     }
     marked
+}
+
+/// The first function that is written just after `name`, with its parentheses.
+fn function_after(name: &str, term: &str) -> Option<Span> {
+    let all: Vec<_> = words(term.as_bytes()).collect();
+    let is_start = |next: &[Word]| next[0].is(name) && next[1].is("(") && (next[2].is("fun") || next[2].is("λ"));
+    let open = all.windows(3).position(is_start)? + 1;
+    let close = all[open + 1..].iter().find(|word| word.depth == all[open].depth)?;
+    Some(all[open].span.start..close.span.end)
 }
 
 #[cfg(test)]

@@ -45,6 +45,15 @@ fn random_counterexamples_are_shrunk() {
 }
 
 #[test]
+fn a_random_value_that_fails_its_property_is_drawn_again() {
+    let text = "Definition digit := {n | 2 < n < 10}.
+        Fixpoint sum (l : list digit) := match l with nil => 0 | cons d l => proj1_sig d + sum l end.
+        Open Scope list_scope.
+        Conjecture many : forall a b c d e f : digit, sum (a :: b :: c :: d :: e :: f :: nil) < 20. (* => refuted *)";
+    check(&[("Main.v", text)], &["--cases", "1", "--random", "10", "--time", "60"]);
+}
+
+#[test]
 fn a_computation_without_end_stops_at_the_budget() {
     let text = "Fixpoint slow n (b : bool) := match n with 0 => b | S m => slow m (slow m b) end.
         Conjecture grows : forall n, slow (3 * n) true = true. (* => stopped by the budget *)

@@ -23,13 +23,15 @@ Conjecture mutual : forall e, e = Zero. (* => refuted by e := Next (After Zero) 
 
 Record range := { low : nat; high : nat; ordered : low <= high }.
 Conjecture records : forall r, low r < high r. (* => refuted by r := {| low := 0; high := 0; ordered := _ |} *)
-Conjecture subsets : forall x : {n | 2 < n}, proj1_sig x < 5. (* => ) 5 _ *)
+Conjecture subsets : forall x : {n | 2 < n}, proj1_sig x < 5. (* => refuted by x := exist _ 5 _ *)
 Definition gap d k (_ : k <= d) := d - k.
 Conjecture proof_argument : forall d k (H : k <= d), gap d k H < 3. (* => refuted by d := 3, k := 0 *)
 
 Conjecture functions : forall f : nat -> nat, f 0 <= f 1. (* => refuted by f := fun x : nat => match x with | 0 => 1 | S _ => 0 end *)
 Conjecture tests : forall p (l : list nat), filter p l = l. (* => refuted by p := fun _ : nat => false, l := [0] *)
 Conjecture on_trees : forall (f : tree nat -> bool) t, f t = f Leaf. (* => refuted by f := *)
+Conjecture on_records : forall (f : range -> bool) r s, f r = f s. (* => refuted by f := fun x : range => if *)
+Conjecture with_proofs : forall f : nat -> range, low (f 0) = low (f 1). (* => | S _ => {| low := 1; high := 1; ordered := _ |} end *)
 Conjecture predicates : forall (P : nat -> Prop) l, Exists P l -> Forall P l. (* => = true, l := [0; 1] *)
 
 Class Default (A : Type) := default : A.

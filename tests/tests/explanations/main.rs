@@ -1,5 +1,6 @@
 //! Witnesses, proofs of equivalence, fixes and brittle kills, with real Coq.
 
+mod arguments;
 mod kills;
 
 use std::collections::BTreeSet;

@@ -6,20 +6,22 @@ Ltac evident A :=
   let p := constr:(ltac:(clear; hnf; first [ exact (@eq_refl _ true) | reflexivity | solve [repeat constructor] | discriminate ]) : A) in
   lazymatch p with ?p => p end.
 
-(* Prints the left side of a comparison, applied to the values of one case. [decider] may decide an equality. *)
+(* Prints the left side of a comparison, applied to the values of one case. [decider] may decide an equality.
+   Labels count the variables from 2, and one that has no value was fixed. *)
 Ltac say_call statement space p decider :=
-  let rec go G v :=
+  let rec go G label v :=
     lazymatch eval cbv beta zeta in G with
     | agree ?call _ => idtac "@term" call
     | coincide ?call _ => idtac "@term" call
     | forall x : ?A, @?B x =>
-      tryif is_proposition A then (let x := evident A in go (B x) v) else
-      tryif (let _ := constr:(ltac:(first [an_instance | a_decider]) : A) in idtac)
-      then (let x := constr:(ltac:(first [an_instance | exact decider]) : A) in lazymatch x with ?x => go (B x) v end)
-      else lazymatch v with Value _ _ ?x ?later => let x := with_proofs ltac:(fun A _ => evident A) x in go (B x) later end
+      tryif is_proposition A then (let x := evident A in go (B x) label v) else
+      lazymatch v with
+      | Value label _ ?x ?later => let x := with_proofs ltac:(fun A _ => evident A) x in go (B x) (S label) later
+      | _ => let x := constr:(ltac:(first [an_instance | exact decider]) : A) in lazymatch x with ?x => go (B x) (S label) v end
+      end
     end in
   let G := eval cbv delta [statement] in statement in
-  let v := eval vm_compute in (in_order (values_at space p) Nothing) in go G v.
+  let v := eval vm_compute in (in_order (values_at space p) Nothing) in go G 2 v.
 
 (* Applies [each] to what [f] gives once it has all its arguments. *)
 Ltac on_result each f :=

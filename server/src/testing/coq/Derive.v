@@ -74,6 +74,56 @@ Ltac derive_equality :=
     end
   end.
 
+(* Keeps a value in sight while it is taken apart. *)
+Definition answer_about {A} (_ : A) : Type := bool.
+
+(* Goal: [T -> bool]. [answer] gets an application of the constructor [c]; the other constructors give [false]. *)
+Ltac on_constructor c answer :=
+  let x := fresh "x" in
+  intro x; change (answer_about x); destruct x;
+  lazymatch goal with |- answer_about ?t => let d := head t in tryif constr_eq c d then answer t else exact false end.
+
+(* Goal: [questions T], for data: which constructor a value has, or what [ask] derives for one of its fields. *)
+Ltac about_constructors T ask :=
+  (* [@None A] for a field of type [A], [@None True] for a proof, and [tt] if its type depends on another field. *)
+  let rec fields t any :=
+    lazymatch t with
+    | ?f (any ?A) =>
+      let earlier := fields f any in
+      match A with
+      | _ => let _ := match A with _ => is_proposition A end in constr:((earlier, @None True))
+      | context [any] => constr:((earlier, tt))
+      | _ => constr:((earlier, @None A))
+      end
+    | _ => constr:(tt)
+    end in
+  let rec about_fields c remaining field :=
+    lazymatch remaining with
+    | tt => exact No_choice
+    | (?earlier, ?last) =>
+      let others := idtac; about_fields c earlier ltac:(fun t => lazymatch t with ?f _ => field f end) in
+      let q := fresh "q" in
+      first [ lazymatch last with
+              | @None True => others
+              | @None ?A => refine (Choice (pay (@image (A -> bool) _ (fun q => _) (_ : questions A))) _);
+                            [ on_constructor c ltac:(fun t => let x := field t in exact (q x)) | ask | others ]
+              end
+            | idtac "@ignored"; others ]
+    end in
+  let rec about all :=
+    lazymatch all with
+    | tt => exact No_choice
+    | (?applied, ?its_fields, ?others) =>
+      let c := head applied in
+      refine (Choice (one_of (Choice (just _) _)) _);
+      [ on_constructor c ltac:(fun _ => exact true)
+      | about_fields c its_fields ltac:(fun t => lazymatch t with _ ?x => x end)
+      | about others ]
+    end in
+  let all := over_constructors T ltac:(fun t any => let c := without_any t any in let rest := fields t any in constr:((c, rest)))
+                               ltac:(fun one others => constr:((one, others))) ltac:(fun _ => constr:(tt)) in
+  refine (one_of _); about all.
+
 (* Goal: [member x ?l], from a proof [H] that bounds [x]. *)
 Ltac bound x H :=
   let by_test m n :=
@@ -363,9 +413,34 @@ with derive_generator lemmas :=
       | nat => first [ unify B nat; exact on_naturals | refine (@from_naturals B _); again ]
       | bool => refine (@from_booleans B _); again
       | prod ?X ?Y => refine (@from_pairs X Y B _); again
-      | _ => first [ refine (@from_keys A B (same _) _ _); [derive_equality | again ..] | refine (@constants A B _); again ]
+      | _ => first [ refine (@from_keys A B (same _) _ _); [derive_equality | again ..]
+                   | refine (@from_questions A B _ _ _); [derive_questions lemmas | again | derive_constants lemmas]
+                   | first [is_proposition A | idtac "@ignored"]; refine (@constants A B _); again ]
       end
     | _ => tryif is_data U then by_shape U lemmas else (idtac "@why no values of `" T "` can be generated"; fail)
+    end
+  end
+
+(* Goal: [gen T]. Functions ignore all their arguments. *)
+with derive_constants lemmas :=
+  lazymatch goal with
+  | |- gen ?T => lazymatch eval hnf in T with
+                 | ?A -> ?B => refine (@constants A B _); derive_constants lemmas
+                 | _ => derive_generator lemmas
+                 end
+  end
+
+(* Goal: [questions T]. *)
+with derive_questions lemmas :=
+  let again := idtac; derive_questions lemmas in
+  lazymatch goal with
+  | |- questions ?T =>
+    let U := eval hnf in T in let self := fresh "self" in
+    tryif match goal with self : unit -> questions U |- _ => exact (later self) end then idtac else
+    lazymatch U with
+    | bool => exact (just (fun b : bool => b))
+    | ?A -> ?B => refine (@about_results A B _ _); [derive_generator lemmas | again]
+    | _ => is_data U; refine (@recursively (questions U) none (fun self => _)); about_constructors U again
     end
   end
 
@@ -387,15 +462,24 @@ with by_shape T lemmas :=
       first [ match goal with _ : unit -> gen ?U |- _ => lazymatch A with context [U] => idtac end end
             | lazymatch C with _ -> ?Rest => mentions_self Rest end ]
     end in
+  let rec takes_a_proof C :=
+    lazymatch eval cbv beta in C with
+    | forall x : ?A, @?B x =>
+      first [is_proposition A | let y := fresh "y" in let _ := constr:(fun y : A => ltac:(takes_a_proof (B y); exact I)) in idtac]
+    end in
   let rec occurs c all :=
     lazymatch all with Value _ _ ?d ?others => let d := head d in first [constr_eq c d | occurs c others] end in
   let rec choose all recursive :=
     lazymatch all with
     | Nothing => exact No_choice
     | Value _ ?C ?c ?others =>
-      let kept := idtac; refine (Choice _ _); [fields c | choose others recursive] in
-      tryif mentions_self C then lazymatch recursive with true => kept | false => choose others recursive end
-      else lazymatch recursive with false => kept | true => choose others recursive end
+      let kept built := refine (Choice _ _); [built | choose others recursive] in
+      (* Retries within retries would take exponential time. *)
+      tryif mentions_self C then lazymatch recursive with true => kept ltac:(idtac; fields c) | false => choose others recursive end
+      else lazymatch recursive with
+           | false => kept ltac:(idtac; try (takes_a_proof C; refine (retried _)); fields c)
+           | true => choose others recursive
+           end
     end in
   let all := over_constructors T without_any ltac:(fun c others => constr:(Value 0 _ c others)) ltac:(fun _ => constr:(Nothing)) in
   let self := fresh "self" in

@@ -10,6 +10,10 @@ Definition grow {A} (free paid : gen A) : gen A := fun R k => Grow (fun _ => fre
 Definition pay {A} (g : gen A) : gen A := fun R k => Pay (fun _ => g R k).
 Definition later {A} (g : unit -> gen A) : gen A := fun R k => g tt R k.
 
+(* For values that are often discarded. A case with several of them would hardly ever be drawn. *)
+Definition retried {A} (g : gen A) : gen A :=
+  fun R k => Retry (fun _ => g R (fun _ => Leaf (fun _ => Nothing) (fun _ => Holds))) (fun _ => g R k).
+
 Inductive choices (A : Type) : Type := No_choice | Choice (g : gen A) (others : choices A).
 Arguments No_choice {A}. Arguments Choice {A}.
 
@@ -76,6 +80,17 @@ Definition from_pairs {A B C} (g : gen (A -> B -> C)) : gen (A * B -> C) := imag
 Definition from_keys {A B} (same : A -> A -> bool) (keys : gen A) (g : gen B) : gen (A -> B) :=
   recursively none (fun self => grow (constants g)
     (bind keys (fun key => bind g (fun y => image (fun f x => if same key x then y else f x) (self tt))))).
+
+(* Arguments that have no equality are told apart by a question. Some question separates any two that differ. *)
+Definition questions (A : Type) : Type := gen (A -> bool).
+
+Definition about_results {A B} (arguments : gen A) (asked : questions B) : questions (A -> B) :=
+  bind arguments (fun x => image (fun q f => q (f x)) asked).
+
+(* The two answers are constant in any later arguments, which keeps a counterexample short. *)
+Definition from_questions {A B} (asked : questions A) (results answers : gen B) : gen (A -> B) :=
+  let branching := bind asked (fun q => bind answers (fun y => image (fun z x => if q x then y else z) answers)) in
+  one_of (Choice (constants results) (Choice (pay branching) No_choice)).
 
 (* A user's lists become balanced trees, so that a random value is found quickly, in a stream,
    whose cells the virtual machine computes once and only on demand. *)

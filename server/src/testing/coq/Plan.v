@@ -115,6 +115,12 @@ Ltac say_next :=
   | |- plan ?G => idtac "@next conclusion"; idtac "@part" G
   end.
 
+(* [A] is a class whose instances can behave differently, which those that decide a proposition cannot. *)
+Ltac leaves_a_choice A :=
+  let _ := constr:(_ : A) in
+  assert_fails (assert A; [ repeat (hnf; lazymatch goal with |- forall _, _ => intro end); hnf;
+                            lazymatch goal with |- {_} + {_} => idtac end | ]).
+
 (* The choice is shown, unless nothing mentions it or it follows from other variables. *)
 Ltac fix_variable :=
   lazymatch goal with
@@ -122,8 +128,8 @@ Ltac fix_variable :=
     first [ let x := constr:(ltac:(an_instance) : A) in let x := lazymatch x with ?x => x end in
             refine (for_one B x _);
             first [ lazymatch B with fun _ => ?Rest => idtac end
-                  | match goal with y : _ |- _ => lazymatch x with context [y] => idtac end end
-                  | idtac "@fixed" x ]
+                  | try (leaves_a_choice A; idtac "@instance");
+                    first [ match goal with y : _ |- _ => lazymatch x with context [y] => idtac end end | idtac "@fixed" x ] ]
           | refine (for_one B ltac:(a_decider) _) ]
   end.
 
@@ -215,12 +221,23 @@ Ltac refute space p := exact_no_check (result_at space p (@eq_refl bool true <: 
 (* Proofs inside a value are shown as holes. *)
 Definition hole {A : Prop} {proof : A} : A := proof.
 
+(* Looks inside data, and inside the results of generated functions. *)
 Ltac with_proofs replaced t :=
   let A := type of t in
+  let opened body := let u := eval cbv beta in body in let u := with_proofs replaced u in exact u in
   match t with
   | _ => let _ := match t with _ => is_proposition A end in replaced A t
   | ?f ?x => let _ := match t with _ => differs A nat; let h := head t in is_constructor h end in
              let f := with_proofs replaced f in let x := with_proofs replaced x in constr:(f x)
+  | fun _unnamed : ?X => _ =>
+    let x := match t with _ => fresh _unnamed | _ => fresh "x" end in constr:(fun x : X => ltac:(opened (t x)))
+  | match ?b with true => ?y | false => ?z end =>
+    let y := with_proofs replaced y in let z := with_proofs replaced z in constr:(if b then y else z)
+  | match ?n with 0 => ?y | S _unnamed => @?f _unnamed end =>
+    let y := with_proofs replaced y in let f := with_proofs replaced f in
+    eval cbv beta in (match n with 0 => y | S m => f m end)
+  | match ?p with pair a b => @?f a b end =>
+    let f := with_proofs replaced f in eval cbv beta in (match p with pair a b => f a b end)
   | _ => t
   end.
 

@@ -14,9 +14,10 @@ Inductive tree (R : Type) : Type :=
 | Grow (free paid : unit -> tree R)
 | Pay (next : unit -> tree R)
 | Sized (largest : option (nat -> nat)) (next : nat -> tree R) (* [largest] bounds random draws *)
-| Refill (next : unit -> tree R).                              (* a random variable gets its own budget *)
+| Refill (next : unit -> tree R)                               (* a random variable gets its own budget *)
+| Retry (trial next : unit -> tree R).                         (* [next] starts with the choices of [trial] *)
 Arguments Leaf {R}. Arguments Discard {R}. Arguments Choose {R}. Arguments Grow {R}.
-Arguments Pay {R}. Arguments Sized {R}. Arguments Refill {R}.
+Arguments Pay {R}. Arguments Sized {R}. Arguments Refill {R}. Arguments Retry {R}.
 
 Inductive path : Set := Stop | Step (choice : nat) (rest : path).
 
@@ -74,7 +75,7 @@ Fixpoint explore {R} (space : tree R) (size : nat) (back : path) (t : tally R) :
     end
   | Pay next => match size with 0 => goes_on t | S rest => explore (next tt) rest back t end
   | Sized _ next => each (fun i rest => explore (next i) rest (Step i back)) (S size) 0 (goes_on t)
-  | Refill next => explore (next tt) size back t
+  | Refill next | Retry _ next => explore (next tt) size back t
   end.
 
 Definition exhaust {R} (space : tree R) (size : nat) (room : int) : tally R :=
@@ -103,6 +104,12 @@ Definition draw (seed : int) (largest : nat) : nat :=
      match n with S rest => if PrimInt63.eqb i zero then n else down rest (PrimInt63.sub i 1%rocq_mutants) | 0 => 0 end)
     largest (PrimInt63.mod (scramble seed) (int_of (S largest) zero)).
 
+Fixpoint first_seed (is_good : int -> bool) (tries : nat) (seed : int) : int :=
+  match tries with 0 => seed | S rest => if is_good seed then seed else first_seed is_good rest (scramble (advance seed)) end.
+
+Definition has_held {R} (t : tally R) : bool :=
+  match t with Counting _ held _ _ _ | Ended held _ _ _ => PrimInt63.ltb zero held end.
+
 (* One case. A number is mostly below [size], often tiny so that values meet, and seldom up to [far]. *)
 Fixpoint wander {R} (space : tree R) (size far budget : nat) (seed : int) (back : path) (t : tally R) : tally R :=
   let next_seed := advance (advance seed) in
@@ -123,6 +130,9 @@ Fixpoint wander {R} (space : tree R) (size far budget : nat) (seed : int) (back 
              end in
     wander (next i) size far budget next_seed (Step i back) t
   | Refill next => wander (next tt) size far size seed back t
+  | Retry trial next =>
+    let is_kept seed := has_held (wander (trial tt) size far budget seed Stop (Counting (plus_one zero) zero zero nil true)) in
+    wander (next tt) size far budget (first_seed is_kept 16 seed) back t
   end.
 
 (* Stops once [wanted] cases have held, or after [attempts]. *)
@@ -150,7 +160,7 @@ Fixpoint follow {R} (guessed : bool) (space : tree R) (p back : path) : case R :
   | Sized largest next =>
     let i := match largest, guessed with Some largest, true => largest i | _, _ => i end in
     follow guessed (next i) rest (Step i back)
-  | Pay next | Refill next => follow guessed (next tt) p back
+  | Pay next | Refill next | Retry _ next => follow guessed (next tt) p back
   end.
 
 Definition values_at {R} (space : tree R) (p : path) : values :=
