@@ -122,8 +122,8 @@ impl Output {
         let output = command.output().expect("the program starts");
         Self {
             code: output.status.code().expect("no signal ends the program"),
-            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
-            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+            stdout: String::from_utf8_lossy_owned(output.stdout),
+            stderr: String::from_utf8_lossy_owned(output.stderr),
         }
     }
 }

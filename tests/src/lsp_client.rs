@@ -64,7 +64,7 @@ impl LspClient {
             heard: Vec::new(),
             status: Value::Null,
             answers: BTreeMap::new(),
-            patience: Duration::from_secs(120),
+            patience: Duration::from_mins(2),
             root: root.to_owned(),
             inbox,
             responses: Vec::new(),

@@ -39,7 +39,7 @@ impl PlainBuild {
         let flags = flags.iter().map(ToString::to_string).collect();
         let mut build = Self { copy, flags, files, requires, times: BTreeMap::new() };
         for file in build.files.clone() {
-            let (compiles, time) = build.compile(&file, Duration::from_secs(3600));
+            let (compiles, time) = build.compile(&file, Duration::from_hours(1));
             assert!(compiles, "{file} does not build");
             build.times.insert(file, time);
         }

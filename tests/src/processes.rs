@@ -78,7 +78,7 @@ pub fn eventually<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
     loop {
         match found() {
             Some(found) => return found,
-            None => assert!(started.elapsed() < Duration::from_secs(120), "waited in vain for {what}"),
+            None => assert!(started.elapsed() < Duration::from_mins(2), "waited in vain for {what}"),
         }
         std::thread::sleep(Duration::from_millis(20));
     }

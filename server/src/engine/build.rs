@@ -207,7 +207,7 @@ fn missed_keywords(script: &Script, compilation: &Compilation) -> Vec<BString> {
     };
     let mut keywords = Vec::new();
     for sentences in compilation.steps.iter().filter_map(inside) {
-        let early = sentences.split_last().map_or(&[][..], |(_, early)| early);
+        let early = sentences.split_last().map_or_default(|(_, early)| early);
         let last_word = |text: &BString| crate::syntax::words(text).last().map(|word| BString::from(word.text));
         keywords.extend(
             early.iter().filter_map(|it| last_word(&it.text)).filter(|word| !word.trim_with(|c| c == '.').is_empty()),

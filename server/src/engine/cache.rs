@@ -71,7 +71,7 @@ impl Cache {
     }
 
     pub fn put(&self, key: Digest, value: &impl Serialize) {
-        let Ok(value) = postcard::to_stdvec(value) else { return };
+        let Ok(value) = postcard::to_vec(value) else { return };
         let row = (key.0, &value, Digest::of((key, &value)).0, self.today);
         if let Err(error) = self.database.lock().execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", row) {
             tracing::warn!("a result was not cached: {error}");

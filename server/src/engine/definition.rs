@@ -61,7 +61,7 @@ pub(super) fn analyse(worker: &mut Worker, file: usize, item: usize, all_built: 
             worker.replace_if_bloated();
         }
     }
-    job.ledger.put(unit, item, Entry { edits: Some(edits).filter(|_| is_lasting), records: definition.records });
+    job.ledger.put(unit, item, Entry { edits: is_lasting.then_some(edits), records: definition.records });
     Ok(status)
 }
 

@@ -108,7 +108,7 @@ fn build_users(job: &Job, files: &[&mut FileOutcome]) -> Result<()> {
 
 impl Allowance {
     fn spent(&self) -> Duration {
-        self.start.get().map_or(Duration::ZERO, Instant::elapsed)
+        self.start.get().map_or_default(Instant::elapsed)
     }
 
     fn is_used_up(&self) -> bool {

@@ -124,7 +124,7 @@ impl<'a> Requirement<'a> {
     }
 
     fn of(&self, names: &[&str], mode: &str) -> String {
-        let from = self.prefix.map_or(String::new(), |prefix| format!("From {prefix} "));
+        let from = self.prefix.map_or_default(|prefix| format!("From {prefix} "));
         format!("{from}Require {mode} {}.", names.join(" "))
     }
 }

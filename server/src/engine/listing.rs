@@ -72,7 +72,7 @@ pub(super) fn mutants(job: &Job, unit: &Unit, item: usize, edits: &[Edit]) -> Ve
         let by_setting = || (!settings.includes_definition(&name)).then(|| "left out by the settings".to_owned());
         let skipped = skip_reason(document, item, edit.operator, span.start).or_else(by_setting);
         let (replacement, verdict) =
-            (String::from_utf8_lossy(&replacement).into_owned(), skipped.map_or(Verdict::Pending, Verdict::Skipped));
+            (String::from_utf8_lossy_owned(replacement), skipped.map_or(Verdict::Pending, Verdict::Skipped));
         let (operator, explanation) = (edit.operator, Default::default());
         mutants.push((edit.clone(), MutantOutcome { id, operator, span, replacement, verdict, explanation }));
     }

@@ -9,7 +9,7 @@ use crate::testing::Directives;
 /// Each with its fault.
 pub fn misspelt_comments(source: &Source) -> Vec<(Span, String)> {
     let with_fault = |comment: Span| {
-        let fault = fault(source.slice(comment.clone()).strip_prefix("(*")?.strip_suffix("*)")?.trim())?;
+        let fault = fault(source.slice(comment.clone()).strip_circumfix("(*", "*)")?.trim())?;
         Some((comment, fault))
     };
     split(source.bytes(), &mut Vec::new()).comments.into_iter().filter_map(with_fault).collect()

@@ -10,9 +10,9 @@ use crate::prover::{Failure, Repl, Reply};
 use crate::syntax::{Kind, ProofEnd};
 
 /// In an editor, the CPU time after which a whole file is searched for a proof that loops.
-pub(super) const FILE_LIMIT: Duration = Duration::from_secs(600);
+pub(super) const FILE_LIMIT: Duration = Duration::from_mins(10);
 /// The CPU time after which an unmutated sentence counts as looping.
-const SENTENCE_LIMIT: Duration = Duration::from_secs(60);
+const SENTENCE_LIMIT: Duration = Duration::from_mins(1);
 
 /// Each item's health, or why the file cannot be loaded. With `trust`, items that nothing has
 /// touched since the last build are not run again.

@@ -75,7 +75,7 @@ impl Twinned {
             stems.chain(word.label().strip_prefix("Build_")).any(|stem| self.has(stem))
         };
         let names_an_argument =
-            |three: &[Word]| three[0].is("(") && is_ours(&three[1]) && three[2].text.starts_with(b":=");
+            |[open, name, sign]: &[Word; 3]| open.is("(") && is_ours(name) && sign.text.starts_with(b":=");
         let mut databases = all.iter().rev().take_while(|word| !word.is(":") && !word.is("HintDb"));
         let is_unsafe_command = match command.keyword.as_str() {
             "Hint" | "Create" => databases.any(is_ours),
@@ -92,7 +92,7 @@ impl Twinned {
         };
         is_unsafe_command
             || all.iter().any(|word| is_quoted(word) || is_generated(word))
-            || all.windows(3).any(names_an_argument)
+            || all.array_windows().any(names_an_argument)
     }
 
     /// Whether a tactic could have named a hypothesis so after a marked field or variable, as in `low0` or `IHn`.

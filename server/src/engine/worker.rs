@@ -201,7 +201,7 @@ impl Seat {
 
 /// What the item took in the last build that had it.
 pub(super) fn cpu_of(unit: &Unit, item: usize) -> Duration {
-    unit.facts(item).map_or(Duration::ZERO, |facts| facts.cpu)
+    unit.facts(item).map_or_default(|facts| facts.cpu)
 }
 
 fn route(unit: &Unit, gait: Gait) -> (Vec<Treatment>, Vec<Digest>) {

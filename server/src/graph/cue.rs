@@ -103,8 +103,8 @@ impl Reader<'_, '_> {
                 self.declared(&[name], Inference::Canonical)
             }
             (Kind::Declaration, "Coercion", _) => {
-                let source = rest.windows(2).find(|pair| pair[1].is(">->"))?;
-                self.about(&[source[0].as_str()])
+                let [source, _] = rest.array_windows().find(|[_, sign]| sign.is(">->"))?;
+                self.about(&[source.as_str()])
             }
             (Kind::Declaration, "Existing", ["Class", name])
             | (Kind::Hint, _, ["Mode", name, ..])

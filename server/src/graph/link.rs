@@ -70,7 +70,7 @@ impl Unit {
                 (Kind::End, Some(opener)) => unit.nodes[opener].block,
                 _ => block,
             };
-            let constants = facts.map_or(&[][..], |facts| &knowledge.facts.items[facts].constants);
+            let constants = facts.map_or_default(|facts| &knowledge.facts.items[facts].constants[..]);
             unit.exports.add(&unit.document, index, constants);
         }
         unit.context = stamper.finish();

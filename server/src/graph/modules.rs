@@ -119,13 +119,13 @@ fn named(unit: &Unit, names: &Names, name: &str) -> (Vec<ItemRef>, Vec<ItemRef>)
 
 /// A term shows the use of a parameter's field, so a signature's members are no uses of the header's.
 fn add_header(unit: &Unit, names: &Names, arguments: &[Word], edges: &mut Edges) {
-    for pair in arguments.windows(2).filter(|pair| pair[1].kind == WordKind::Name) {
-        let (members, holders) = named(unit, names, pair[1].as_str());
+    for [before, name] in arguments.array_windows().filter(|[_, word]| word.kind == WordKind::Name) {
+        let (members, holders) = named(unit, names, name.as_str());
         for member in members {
             let holder = names.unit(unit, member.file());
             let is_unknown =
                 holder.item(member.item()).command.kind == Kind::ModuleExpression && !holder.has_terms(member.item());
-            let is_field = pair[0].text.ends_with(b":") && !is_unknown;
+            let is_field = before.text.ends_with(b":") && !is_unknown;
             add(edges, [member], if is_field { Edge::STATEMENT | Edge::MEANING } else { WHOLE });
         }
         add(edges, holders, WHOLE);
@@ -135,7 +135,7 @@ fn add_header(unit: &Unit, names: &Names, arguments: &[Word], edges: &mut Edges)
 fn add_expression(unit: &Unit, index: usize, names: &Names, arguments: &[Word], edges: &mut Edges) -> Body {
     let modules: Vec<&str> = arguments.iter().filter(|word| word.kind == WordKind::Name).map(Word::as_str).collect();
     let head = modules.first().filter(|_| only_copies(unit, index));
-    let mut sources = head.map_or(Vec::new(), |head| names.members(unit, head));
+    let mut sources = head.map_or_default(|head| names.members(unit, head));
     sources.retain(|members| has_all_originals(unit, index, names, members));
     let body = if let [members] = &sources[..] { Some(add_body(unit, names, members, edges)) } else { None };
     for (place, name) in modules.iter().enumerate() {

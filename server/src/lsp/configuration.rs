@@ -15,7 +15,7 @@ type Keys = Map<String, Value>;
 
 const COQBIN: &str = "coqbin";
 const RELEASE_AFTER: &str = "release_after";
-const DEFAULT_RELEASE_AFTER: Duration = Duration::from_secs(300);
+const DEFAULT_RELEASE_AFTER: Duration = Duration::from_mins(5);
 /// After this long the analysis starts without the editor's answer, which still counts when it comes.
 const PATIENCE: Duration = Duration::from_secs(5);
 

@@ -77,11 +77,11 @@ impl Text {
         if let Some(wide) = self.encoding.wide() {
             col = self.index.to_utf8(wide, WideLineCol { line: position.line, col }).map_or(col, |place| place.col);
         }
-        start + boundary_before(line, col as usize)
+        start + line.floor_char_boundary(col as usize)
     }
 
     fn position(&self, offset: usize) -> Position {
-        let place = self.index.line_col(TextSize::new(boundary_before(&self.content, offset) as u32));
+        let place = self.index.line_col(TextSize::new(self.content.floor_char_boundary(offset) as u32));
         let wide = self.encoding.wide().and_then(|wide| self.index.to_wide(wide, place));
         Position::new(place.line, wide.map_or(place.col, |wide| wide.col))
     }
@@ -89,10 +89,6 @@ impl Text {
 
 pub fn with_plain_breaks(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
-}
-
-fn boundary_before(text: &str, offset: usize) -> usize {
-    (0..=offset.min(text.len())).rfind(|&offset| text.is_char_boundary(offset)).unwrap_or(0)
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::mpsc::channel;
 use std::time::Duration;
 
-use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use parking_lot::Mutex;
 
 use crate::project::{DESCRIPTION_FILES, Project, SETTINGS_FILE};
@@ -33,11 +33,7 @@ type Stamp = (u64, u64, i64, i64);
 impl Watch {
     pub fn start(root: &Path, on_change: impl Fn() + Send + 'static) -> Self {
         let (stirred, stirs) = channel();
-        let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            if !event.is_ok_and(|event| event.kind.is_access()) {
-                let _ = stirred.send(());
-            }
-        });
+        let watcher = RecommendedWatcher::new(stirred, Config::default().with_event_kinds(EventKindMask::CORE));
         let watcher = watcher.inspect_err(|error| tracing::warn!("changes on disk are not watched: {error}")).ok();
         let seen = Seen { watcher, folders: [root.to_owned()].into(), support: [].into(), stamps: [].into() };
         let seen = Arc::new(Mutex::new(seen));

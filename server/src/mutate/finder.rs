@@ -130,7 +130,7 @@ impl Finder {
             Err(failure) => return Ok(Err(failure)),
         };
         for (site, _) in chosen.into_iter().zip(confirmed).filter(|(_, confirmed)| *confirmed) {
-            let arguments = meanings.get(&site.node).map_or(&[][..], |meaning| &meaning.arguments);
+            let arguments = meanings.get(&site.node).map_or_default(|meaning| &meaning.arguments[..]);
             let meaning = Meaning { place: Place { text, tree, site }, roles: &roles, arguments };
             edits.extend(rules::for_site(&meaning, resolver)?);
         }

@@ -208,7 +208,8 @@ impl Prober<'_> {
             changes.push((end..end, format!(" {BORROWED_NAME} ")));
         }
         let header: Vec<Word> = words(&self.text[..self.command.body_sign.unwrap_or(0)]).collect();
-        let measure = header.windows(2).position(|pair| pair[0].is("{") && (pair[1].is("measure") || pair[1].is("wf")));
+        let measure =
+            header.array_windows().position(|[brace, kind]| brace.is("{") && (kind.is("measure") || kind.is("wf")));
         let closing = measure.and_then(|open| header[open + 1..].iter().find(|word| word.depth == 0));
         if let ("Function", Some(open), Some(closing)) = (self.command.keyword.as_str(), measure, closing) {
             let decreasing = header.iter().take_while(|word| word.span.start < closing.span.start).last();

@@ -53,9 +53,8 @@ fn directive(comment: &str) -> Option<(Vec<Operator>, String)> {
     fields.next().filter(|&verb| verb == "skip")?;
     let mut operators = Vec::new();
     let codes = |field: &str| field.split_terminator(',').map(operator).collect::<Option<Vec<_>>>();
-    while let Some(listed) = fields.peek().and_then(|field| codes(field)) {
+    while let Some(listed) = fields.next_if_map(|field| codes(field).ok_or(field)) {
         operators.extend(listed);
-        fields.next();
     }
     let reason = fields.collect::<Vec<_>>().join(" ");
     Some((operators, if reason.is_empty() { "skipped by a comment".to_owned() } else { reason }))

@@ -149,8 +149,8 @@ impl Child {
 
     /// The CPU time includes that of the child's own children, such as an external solver.
     pub fn usage(&self) -> Usage {
-        let mut system = System::new();
         let mut usage = Usage::default();
+        let Ok(mut system) = System::new() else { return usage };
         let mut pids = vec![self.process.id()];
         while let Some(pid) = pids.pop() {
             let key = sysinfo::Pid::from_u32(pid);

@@ -34,7 +34,7 @@ impl Flags {
     pub fn to_arguments(&self) -> Vec<String> {
         let mut arguments = self.options.clone();
         for LoadPath { option, folder, name } in &self.load_paths {
-            let folder = if folder.as_os_str().is_empty() { ".".into() } else { folder.to_string_lossy() };
+            let folder = if folder.is_empty() { ".".into() } else { folder.to_string_lossy() };
             arguments.extend([(*option).to_owned(), folder.into_owned()].into_iter().chain(name.clone()));
         }
         arguments.extend(self.preludes.iter().flat_map(|file| ["-l".to_owned(), file.to_string_lossy().into_owned()]));

@@ -102,7 +102,7 @@ impl<'a> Layout<'a> {
     fn discover(&mut self, folder: &Path) -> Result<()> {
         let mut is_root = BTreeMap::new();
         for file in self.modules_below(folder)? {
-            let mut folders = file.ancestors().skip(1).filter(|above| !above.as_os_str().is_empty());
+            let mut folders = file.ancestors().skip(1).filter(|above| !above.is_empty());
             let nested = folders.any(|above| {
                 *is_root.entry(above.to_owned()).or_insert_with(|| locate::is_root(&self.root.join(above)))
             });
@@ -117,7 +117,7 @@ impl<'a> Layout<'a> {
     fn add_default_load_path(&self, flags: &mut Flags, discovered: bool) {
         let covers_root = |load_path: &LoadPath| match load_path.name {
             Some(_) => self.holds(&load_path.folder, Path::new("")),
-            None => load_path.folder.as_os_str().is_empty(),
+            None => load_path.folder.is_empty(),
         };
         let unnamed = discovered && flags.load_paths.iter().all(|load_path| load_path.name.is_none());
         let in_root = self.roles.keys().any(|file| file.components().count() == 1);

@@ -68,7 +68,7 @@ impl Library {
             }
         }
         let heap = Heap::read(segment(file, "opaques")?)?;
-        let table = heap.block(heap.root()).map_or(&[][..], |(_, table)| table);
+        let table = heap.block(heap.root()).map_or_default(|(_, table)| table);
         let mut walk = Walk::new(&heap, &mut numbers);
         for (constant, proof) in library.constants.iter_mut().zip(proofs) {
             if let Some(index) = proof {

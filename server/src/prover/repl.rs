@@ -181,8 +181,8 @@ impl Repl {
     }
 
     fn take_output(&mut self) -> (String, String) {
-        let stderr = String::from_utf8_lossy(&std::mem::take(&mut self.child.stderr)).into_owned();
-        let stdout = String::from_utf8_lossy(&std::mem::take(&mut self.child.stdout)).into_owned();
+        let stderr = String::from_utf8_lossy_owned(std::mem::take(&mut self.child.stderr));
+        let stdout = String::from_utf8_lossy_owned(std::mem::take(&mut self.child.stdout));
         // A prompt reads `<prompt>name < 17 |proofs| 0 < </prompt>`.
         let (complaints, prompt) = stderr.rsplit_once("<prompt>").unwrap_or_default();
         if let Some(Ok(number)) = prompt.split(' ').nth(2).map(str::parse) {

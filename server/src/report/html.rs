@@ -123,5 +123,5 @@ fn pieces(file: &FileOutcome, line: Span) -> Vec<(Option<Mark>, String)> {
         let covering = mutants.iter().filter(|mutant| overlaps(&mutant.span, &span));
         (covering.map(|mutant| Mark::of(&mutant.verdict)).max(), file.source.slice(span).replace(['\r', '\n'], ""))
     };
-    cuts.windows(2).map(|pair| piece(pair[0]..pair[1])).collect()
+    cuts.array_windows().map(|&[start, end]| piece(start..end)).collect()
 }

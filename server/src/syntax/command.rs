@@ -298,14 +298,14 @@ fn notations(kind: Kind, words: &[Word]) -> Vec<Vec<BString>> {
         _ => false,
     };
     let is_variable = |symbol: &[u8]| super::words(symbol).all(|word| word.kind == WordKind::Name) || symbol == b"..";
-    let pairs = words.windows(2).filter(|pair| declares(&pair[0]) && is_string(&&pair[1]));
+    let pairs = words.array_windows().filter(|[before, string]| declares(before) && is_string(&string));
     pairs
-        .map(|pair| {
-            let symbols = notation_symbols(pair[1].text);
-            let fixed = symbols.filter(|&(symbol, quoted)| quoted || pair[0].is("Infix") || !is_variable(symbol));
+        .map(|[before, string]| {
+            let symbols = notation_symbols(string.text);
+            let fixed = symbols.filter(|&(symbol, quoted)| quoted || before.is("Infix") || !is_variable(symbol));
             let fixed: Vec<&[u8]> = fixed.map(|(symbol, _)| symbol).collect();
             // In `[ x ; .. ; y ]`, a use with one element has no separator.
-            let is_recursive = notation_symbols(pair[1].text).any(|(symbol, _)| symbol == b"..");
+            let is_recursive = notation_symbols(string.text).any(|(symbol, _)| symbol == b"..");
             let is_optional =
                 |symbol: &&[u8]| is_recursive && fixed.iter().filter(|other| *other == symbol).count() > 1;
             fixed.iter().copied().filter(|symbol| !is_optional(symbol)).map(BString::from).collect()

@@ -137,5 +137,5 @@ fn bare(term: &str) -> &str {
     let has_binder = ["(forall", "(exists", "(∀", "(∃"].iter().any(|start| term.starts_with(start));
     let is_pair = !has_binder && words(term.as_bytes()).any(|word| word.depth == 1 && word.is(","));
     let is_enclosed = outer.len() <= 2 && !is_pair;
-    term.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).filter(|_| is_enclosed).unwrap_or(term)
+    term.strip_circumfix('(', ')').filter(|_| is_enclosed).unwrap_or(term)
 }

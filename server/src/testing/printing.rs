@@ -79,8 +79,9 @@ pub fn with_at_signs(term: &str) -> String {
 /// The first function that is written just after `name`, with its parentheses.
 fn function_after(name: &str, term: &str) -> Option<Span> {
     let all: Vec<_> = words(term.as_bytes()).collect();
-    let is_start = |next: &[Word]| next[0].is(name) && next[1].is("(") && (next[2].is("fun") || next[2].is("λ"));
-    let open = all.windows(3).position(is_start)? + 1;
+    let is_start =
+        |[head, open, binder]: &[Word; 3]| head.is(name) && open.is("(") && (binder.is("fun") || binder.is("λ"));
+    let open = all.array_windows().position(is_start)? + 1;
     let close = all[open + 1..].iter().find(|word| word.depth == all[open].depth)?;
     Some(all[open].span.start..close.span.end)
 }

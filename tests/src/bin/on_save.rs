@@ -120,7 +120,7 @@ impl Subject {
         server.env("ROCQ_MUTANTS_CACHE", cache);
         let capabilities = json!({ "experimental": { "rocqMutants": { "results": true, "checked": true } } });
         let mut client = LspClient::launch(server, &self.project.root, json!({ "capabilities": capabilities }));
-        client.patience = Duration::from_secs(3600);
+        client.patience = Duration::from_hours(1);
         client.open(self.path);
         assert_eq!(client.settle()["state"], "idle", "{}", client.status);
         client

@@ -18,7 +18,7 @@ const DEFINITIONS: &str = "Require Import List. Import ListNotations.
 
 #[test]
 fn both_results_come_with_the_input_and_the_repl_is_left_as_it_was() {
-    let (folder, cancel, time) = (TempDir::new().unwrap(), Cancel::default(), Duration::from_secs(60));
+    let (folder, cancel, time) = (TempDir::new().unwrap(), Cancel::default(), Duration::from_mins(1));
     let toolchain = Toolchain::find(None).unwrap();
     let library = TestingLibrary::new(&folder.path().join("library"), &toolchain).unwrap();
     library.compile(&cancel).unwrap();

@@ -107,7 +107,7 @@ impl Family {
         let (head, operator) = (at.head(), self.operator);
         let written = at.function().filter(|_| !head.is_empty()).map_or("", |span| label(name_at(at.text, &span)));
         let mut edits: Vec<Edit> = self.labels(written).filter_map(|label| at.relabel(operator, &label)).collect();
-        let arguments = at.survey.meanings.get(&at.node()).map_or(&[][..], |meaning| &meaning.arguments);
+        let arguments = at.survey.meanings.get(&at.node()).map_or_default(|meaning| &meaning.arguments[..]);
         if let Some(arguments) = arguments.iter().copied().collect::<Option<Vec<NodeId>>>() {
             let qualifier = &head[..head.len() - at.label().len()];
             edits.extend(self.labels(at.label()).map(|it| at.call(operator, &format!("{qualifier}{it}"), &arguments)));
@@ -136,7 +136,6 @@ fn others(pairs: &'static str, old: &str) -> impl Iterator<Item = &'static str> 
 /// Every way to read `label` as a prefix, a stem and a suffix. `len` is no form of `le`.
 fn affixes(label: &str) -> impl Iterator<Item = (&'static str, &str, &'static str)> {
     let pairs = PREFIXES.into_iter().flat_map(|prefix| SUFFIXES.map(|suffix| (prefix, suffix)));
-    let read =
-        pairs.filter_map(|(prefix, suffix)| Some((prefix, label.strip_prefix(prefix)?.strip_suffix(suffix)?, suffix)));
+    let read = pairs.filter_map(|(prefix, suffix)| Some((prefix, label.strip_circumfix(prefix, suffix)?, suffix)));
     read.filter(|&(_, stem, suffix)| suffix != "n" || stem.len() > 2)
 }

@@ -123,7 +123,7 @@ pub(super) fn read_interface(queries: &[String], answers: &[String]) -> String {
 pub(super) fn constructors(inductive: &str, prober: &mut Prober) -> Result<Vec<(String, usize)>> {
     let printed = prober.send(&format!("Show Match {inductive}."))?.unwrap_or_default();
     let read = |line: &str| {
-        let mut pattern = line.trim().strip_prefix('|')?.strip_suffix("=>")?.split_whitespace();
+        let mut pattern = line.trim().strip_circumfix('|', "=>")?.split_whitespace();
         Some((pattern.next()?.to_owned(), pattern.count()))
     };
     Ok(printed.lines().filter_map(read).collect())

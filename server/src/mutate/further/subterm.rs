@@ -72,7 +72,7 @@ impl<'a> Subterm<'a> {
     pub fn infix(&self) -> Option<(NodeId, Span, NodeId)> {
         match (self.form(), &self.operands()[..]) {
             (Form::Notation { tokens, .. }, &[left, right]) if tokens.len() == 1 => {
-                Some((left, tokens[0].clone(), right)).filter(|_| self.tree[left].span.start < tokens[0].start)
+                (self.tree[left].span.start < tokens[0].start).then(|| (left, tokens[0].clone(), right))
             }
             _ => None,
         }

@@ -44,7 +44,7 @@ pub fn uses_coq(folder: &Path) -> bool {
     let path = folder.join("dune-project");
     let text = if path.is_file() { std::fs::read(path).unwrap_or_default() } else { Vec::new() };
     let words: Vec<_> = text.fields().collect();
-    words.windows(2).any(|pair| pair[0].ends_with(b"(using") && matches!(pair[1], b"coq" | b"rocq"))
+    words.array_windows().any(|&[field, language]| field.ends_with(b"(using") && matches!(language, b"coq" | b"rocq"))
 }
 
 pub fn load(root: &Path, toolchain: &Toolchain, cancel: &Cancel) -> Result<Project> {

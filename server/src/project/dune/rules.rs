@@ -72,9 +72,9 @@ fn as_scheme(answer: &[u8]) -> String {
 fn unescape(text: &[u8]) -> Vec<u8> {
     static ESCAPE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?s-u)\\(\d{3}|.)").expect("a valid pattern"));
     let byte = |escape: &Captures| match &escape[1] {
-        b"n" => [b'\n'],
-        b"r" => [b'\r'],
-        b"t" => [b'\t'],
+        b"n" => *b"\n",
+        b"r" => *b"\r",
+        b"t" => *b"\t",
         &[other] => [other],
         digits => [digits.to_str_lossy().parse().unwrap_or(b'?')],
     };

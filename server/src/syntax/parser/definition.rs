@@ -24,7 +24,7 @@ pub struct Body {
 
 /// The error says where the parser gave up.
 pub fn parse_definition(text: &[u8], command: &Command, grammar: &Grammar) -> Result<Body, String> {
-    let without_full_stop = text.strip_suffix(b".").unwrap_or(text);
+    let without_full_stop = text.trim_suffix(b".");
     let mut parser = Parser {
         grammar,
         tokens: tokens(without_full_stop, command.keyword_end, grammar),
