@@ -14,6 +14,10 @@ const OLDEST: Version = Version { major: 8, minor: 16 };
 /// code, for which they need files that a private copy lacks.
 const NATIVE_ON_DEMAND: [&str; 4] =
     ["-w", "-deprecated-native-compiler-option,-native-compiler-disabled", "-native-compiler", "ondemand"];
+/// A variable, our setting, and what separates two settings. Huge pages spare Coq most of its page faults.
+/// Its minor heap of 256 MB fits no processor's cache, so that room goes to a first major heap that is never compacted.
+const MEMORY_TUNING: [(&str, &str, &str); 2] =
+    [("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1", ":"), ("OCAMLRUNPARAM", "s=4M,h=32M,a=2,o=200,O=1000000", ",")];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Toolchain {
@@ -108,11 +112,9 @@ fn invocation(program: &Path, tool: Tool) -> Invocation {
     } else {
         Invocation::new(program.with_file_name(binary))
     };
-    // Coq touches hundreds of megabytes as it starts, and huge pages spare it most of the faults.
-    // A setting of the user's comes last, and so wins.
-    // An empty part makes a recent loader complain, and ignore them all.
-    let users = std::env::var_os("GLIBC_TUNABLES").filter(|setting| !setting.is_empty());
-    let tunables =
-        Vec::from_iter([OsString::from("glibc.malloc.hugetlb=1")].into_iter().chain(users)).join(":".as_ref());
-    invocation.env("GLIBC_TUNABLES", tunables)
+    MEMORY_TUNING.iter().fold(invocation, |invocation, (variable, ours, separator)| {
+        // A setting of the user's comes last, and so wins. An empty part makes a recent loader ignore them all.
+        let users = std::env::var_os(variable).filter(|setting| !setting.is_empty());
+        invocation.env(variable, Vec::from_iter([ours.into()].into_iter().chain(users)).join(separator.as_ref()))
+    })
 }
