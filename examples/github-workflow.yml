@@ -22,15 +22,18 @@ jobs:
       - id: source
         run: echo "commit=$(git ls-remote "$SOURCE" HEAD | cut -f 1)" >> "$GITHUB_OUTPUT"
       - id: cache
-        uses: actions/cache@v4
+        uses: actions/cache@v6
         with:
           path: tool
           key: rocq-mutants-${{ steps.source.outputs.commit }}
       - if: steps.cache.outputs.cache-hit != 'true'
-        run: cargo install --locked --root tool --git "$SOURCE" --rev "$COMMIT" rocq-mutants
+        # It takes Rust 1.100 or later, which the runner may not have.
+        run: |
+          rustup toolchain install stable --profile minimal --no-self-update
+          cargo +stable install --locked --root tool --git "$SOURCE" --rev "$COMMIT" rocq-mutants
         env:
           COMMIT: ${{ steps.source.outputs.commit }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: tool
           path: tool/bin/rocq-mutants
@@ -43,16 +46,16 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           # A pull request is checked out as a merge, whose first parent is its base.
           fetch-depth: 2
       - name: Install Coq and the project's libraries
         run: sudo apt-get update && sudo apt-get install -y coq
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: tool
-      - uses: actions/cache@v4
+      - uses: actions/cache@v6
         with:
           path: .mutants-cache
           key: verdicts-${{ matrix.shard }}-${{ github.sha }}
@@ -66,7 +69,7 @@ jobs:
           SHARD: ${{ matrix.shard }}
           SHARDS: ${{ strategy.job-total }}
           SINCE: ${{ github.event_name == 'pull_request' && 'HEAD^' || '' }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: shard-${{ matrix.shard }}
           path: shard-*.json
@@ -75,7 +78,7 @@ jobs:
     needs: analyse
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - name: Merge the shards
@@ -83,7 +86,7 @@ jobs:
           chmod +x rocq-mutants
           ./rocq-mutants merge shard-*.json --fail-under 0 --output mutants.html
           ./rocq-mutants merge shard-*.json --fail-under 0 --format markdown >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: report
           path: mutants.html

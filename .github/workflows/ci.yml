@@ -16,5 +16,5 @@ jobs:
       # The other releases of Coq run in chroots, with mounts of their own.
       options: --privileged
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: .ci/run
