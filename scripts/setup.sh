@@ -72,6 +72,11 @@ need_rust() {
   hash -r
 }
 
+node_is_at_least() {
+  local found
+  found=$(node --version 2>/dev/null) && printf '%s\n' "$1" "${found#v}" | sort -C -V
+}
+
 need_micromamba() {
   local platform folder=$repository/.tools/micromamba/bin
   PATH=$PATH:$folder
@@ -88,9 +93,9 @@ need_micromamba() {
   mv "$folder/download" "$folder/micromamba"
 }
 
-# Puts a package's programs first on the PATH.
+# Takes a word such as actionlint or nodejs=26, and puts that package's programs first on the PATH.
 need_from_conda_forge() {
-  local folder=$repository/.tools/$1
+  local folder=$repository/.tools/${1/=/-}
   [[ -d $folder/bin ]] || micromamba create -q -y -p "$folder" --override-channels -c conda-forge "$1"
   PATH=$folder/bin:$PATH
 }

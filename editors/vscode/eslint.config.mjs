@@ -1,8 +1,9 @@
 import js from "@eslint/js";
+import { defineConfig, globalIgnores } from "eslint/config";
 import typescript from "typescript-eslint";
 
-export default typescript.config({ ignores: ["dist"] }, js.configs.recommended, {
-  files: ["**/*.ts"],
+export default defineConfig(globalIgnores(["dist"]), js.configs.recommended, {
+  files: ["**/*.{ts,mts}"],
   extends: [typescript.configs.recommendedTypeChecked],
   languageOptions: { parserOptions: { projectService: true } },
   rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },

@@ -20,7 +20,7 @@ export const selector = ["coq", "rocq", "plaintext"].map((language) => ({
   pattern: "**/*.v",
 }));
 
-export function createClient(server: string, outputChannel: vscode.OutputChannel): LanguageClient {
+export function createClient(server: string, outputChannel: vscode.LogOutputChannel): LanguageClient {
   const options: LanguageClientOptions = {
     documentSelector: selector,
     initializationOptions: { coqbin: findCoq() },

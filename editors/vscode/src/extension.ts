@@ -17,7 +17,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const results = new Results();
   const statusBar = new StatusBar(results);
   const diffs = new Diffs();
-  const log = vscode.window.createOutputChannel("Rocq Mutants");
+  const log = vscode.window.createOutputChannel("Rocq Mutants", { log: true });
   let launch: Promise<void> | undefined;
 
   async function start(): Promise<void> {
@@ -42,7 +42,7 @@ export function activate(context: vscode.ExtensionContext): void {
     // The client has already shown why a start failed.
     launch = Promise.resolve(launch)
       .then(start)
-      .catch((error) => log.appendLine(String(error)));
+      .catch((error) => log.error(String(error)));
   }
 
   function startIfNeeded(document: vscode.TextDocument): void {

@@ -1,4 +1,4 @@
-//! The packaged extension, in code-server and Chromium. The journeys are in `editors/vscode/test/journey.ts`.
+//! The packaged extension, in code-server and Chromium. The journeys are in `editors/vscode/test/journey.mts`.
 
 use std::process::Command;
 use std::sync::Mutex;

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import type { Locator, Page } from "playwright-core";
-import { type Session, withCodeServer } from "./codeServer";
+import { type Session, withCodeServer } from "./codeServer.mts";
 
 const WARNING = "every proof still passes if this `false` is `true`";
 
@@ -153,4 +153,5 @@ function variable(name: string): string {
 
 const journey = journeys[process.argv[2] ?? ""];
 assert.ok(journey, `name one of: ${Object.keys(journeys).join(", ")}`);
-void journey().then(() => console.log("journey complete"));
+await journey();
+console.log("journey complete");
