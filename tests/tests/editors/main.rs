@@ -33,13 +33,16 @@ fn in_emacs_with_lsp_mode_the_warning_goes_when_the_missing_lemma_is_saved() {
     travel_in_emacs("journey-with-lsp-mode");
 }
 
+/// In the latest release, and in the oldest that the plugin supports.
 fn travel_in_neovim(project: &str, journey: &str) {
-    let (example, home) = (Sandbox::copy_of(project), Sandbox::with_files(&[]));
-    let plugin = client("neovim");
-    let mut neovim = Command::new(repository().join(".tools/nvim/bin/nvim"));
-    neovim.args(["--clean", "--headless", "--cmd", "lua vim.opt.runtimepath:prepend(vim.env.PLUGIN)"]);
-    neovim.args(["--cmd", "set loadplugins", "-l"]).arg(plugin.join(journey));
-    travel(neovim.env("PLUGIN", plugin).env("HOME", &home.root).current_dir(&example.root), &example);
+    for release in ["nvim", "nvim-0.11"] {
+        let (example, home) = (Sandbox::copy_of(project), Sandbox::with_files(&[]));
+        let plugin = client("neovim");
+        let mut neovim = Command::new(repository().join(".tools").join(release).join("bin/nvim"));
+        neovim.args(["--clean", "--headless", "--cmd", "lua vim.opt.runtimepath:prepend(vim.env.PLUGIN)"]);
+        neovim.args(["--cmd", "set loadplugins", "-l"]).arg(plugin.join(journey));
+        travel(neovim.env("PLUGIN", plugin).env("HOME", &home.root).current_dir(&example.root), &example);
+    }
 }
 
 fn travel_in_emacs(journey: &str) {
