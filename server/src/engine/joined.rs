@@ -45,6 +45,7 @@ pub(super) fn can_join(round: &Round, slice: &Slice, targets: &[ItemRef]) -> boo
         && files().all(is_understood)
         && !workspace.order.with_ancestors(files()).into_iter().any(is_shadowed)
         && !slice.has_rivals(&workspace.order, |file| &**round.unit(file))
+        && !slice.renames_hypotheses(targets, &workspace.order, |file| &**round.unit(file))
 }
 
 pub(super) fn parts<'a>(round: &'a Round, slice: &Slice, mutant: Option<(ItemRef, &Edit)>) -> Vec<Part<'a>> {

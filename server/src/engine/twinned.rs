@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::script::Step;
-use crate::syntax::{Command, Kind, Word, WordKind, words};
+use crate::syntax::{Command, Kind, Word, WordKind, without_number, words};
 
 /// Coq adds them to the name of a type.
 const SCHEMES: [&str; 4] = ["_ind", "_rec", "_rect", "_sind"];
@@ -114,8 +114,4 @@ fn is_about_modules(command: &Command) -> bool {
     matches!(command.kind, Kind::Section | Kind::Module | Kind::ModuleExpression | Kind::End)
         || matches!(command.keyword.as_str(), "Import" | "Export")
         || command.is_require()
-}
-
-fn without_number(name: &str) -> &str {
-    name.trim_end_matches(|c: char| c.is_ascii_digit())
 }

@@ -8,6 +8,7 @@ use bstr::ByteSlice;
 use rustc_hash::FxHashMap;
 
 use super::cue::cues;
+use super::hypotheses::name_takers;
 use super::modules::{add_modules, holders, with_originals};
 use super::names::Names;
 use super::stamp::Stamper;
@@ -43,6 +44,7 @@ impl Unit {
             facts: knowledge.facts.clone(),
             exports: Default::default(),
             context: Default::default(),
+            binders: Default::default(),
         };
         unit.exports.add_modes(&unit.document);
         let mut names = Names::new(ancestors, &unit);
@@ -57,7 +59,8 @@ impl Unit {
                 || (unit.item(index).command.kind == Kind::Notation
                     && edges.iter().any(|edge| node(edge.to).leaves_no_trace));
             let (meaning, check) = stamper.stamp(&unit, index, edges.iter().map(|&edge| (edge, node(edge.to).meaning)));
-            let aids = [notations, modules(&unit, index, &names)].concat();
+            let takers = name_takers(&unit, index, &mut names).into_iter().map(|taker| (taker, false)).collect();
+            let aids = [notations, modules(&unit, index, &names), takers].concat();
             let facts = unit.nodes[index].facts;
             let is_current = facts.is_some_and(|then| {
                 knowledge.checks_then.as_ref().is_none_or(|checks| checks.get(then) == Some(&check))

@@ -4,6 +4,7 @@ mod change;
 mod cue;
 mod exports;
 mod facts;
+mod hypotheses;
 mod impact;
 mod link;
 mod modules;

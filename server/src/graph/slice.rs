@@ -177,8 +177,10 @@ impl Unit {
         let loads = items.iter().any(|item| item.command.kind == Kind::Load);
         let is_lemma = |item: &Item| item.command.kind == Kind::Lemma && item.hides_proof() && !is_always_kept(item);
         let mut idle: Vec<bool> = items.iter().map(|item| !loads && is_lemma(item)).collect();
-        let used = self.nodes.iter().flat_map(|node| &node.edges).filter(|edge| edge.to.file() == self.file);
-        used.for_each(|edge| idle[edge.to.item()] = false);
+        for node in &self.nodes {
+            let used = node.edges.iter().map(|edge| edge.to).chain(node.aids.iter().map(|&(aid, _)| aid));
+            used.filter(|used| used.file() == self.file).for_each(|used| idle[used.item()] = false);
+        }
         idle
     }
 }

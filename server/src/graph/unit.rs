@@ -1,9 +1,9 @@
 //! One file's items, linked to those that they depend on.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cue::Cue;
 use super::exports::Exports;
@@ -29,6 +29,8 @@ pub struct Unit {
     pub(super) exports: Exports,
     /// What the file passes on to those that require it.
     pub(super) context: Context,
+    /// The names that its statements bind.
+    pub(super) binders: OnceLock<FxHashSet<String>>,
 }
 
 #[derive(Debug, Default)]
@@ -44,8 +46,8 @@ pub struct Node {
     pub(super) facts: Option<usize>,
     /// To earlier items only, in order.
     pub(super) edges: Vec<Edge>,
-    /// What Coq needs only in order to read it: the notations whose symbols it contains, and the
-    /// modules that it names. Each says whether its statement needs it.
+    /// What Coq needs only in order to read it: the notations whose symbols it contains, the modules
+    /// that it names, and what has taken the names of its hypotheses. Each says whether its statement needs it.
     pub(super) aids: Vec<(ItemRef, bool)>,
     /// The item that opens the innermost section or module around it.
     pub(super) block: Option<usize>,

@@ -19,7 +19,7 @@ pub use parser::{Body, parse_definition};
 pub use sentence::{Sentence, split};
 pub use source::{Position, Source};
 pub use term::{Branch, Form, Node, NodeId, Tree, level};
-pub use word::{Word, WordKind, is_identifier, words};
+pub use word::{Word, WordKind, is_identifier, without_number, words};
 
 /// A range of bytes.
 pub type Span = std::ops::Range<usize>;

@@ -73,6 +73,11 @@ pub fn is_identifier(text: &str) -> bool {
     !text.is_empty() && identifier_length(text.as_bytes()) == text.len()
 }
 
+/// Without the digits that Coq adds to make a name fresh.
+pub fn without_number(name: &str) -> &str {
+    name.trim_end_matches(|c: char| c.is_ascii_digit())
+}
+
 /// The name, number or string that `text` starts with, and its length.
 pub(super) fn literal_or_name(text: &[u8]) -> Option<(WordKind, usize)> {
     match text.first()? {

@@ -212,3 +212,22 @@ fn a_file_is_not_joined_under_a_modules_name() {
     ];
     check(&files, &["on BTF Killed holds"], &[]);
 }
+
+const EITHER_WAY: &str = "Definition All (P : Prop) := forall lit : bool, P \\/ lit = true \\/ lit = false.";
+
+#[test]
+fn files_are_not_joined_if_that_could_rename_a_hypothesis() {
+    let first = format!("(* mutants: skip *) {EITHER_WAY} Definition lit := true.");
+    let second = "Require Import Case.A.
+        Lemma either : All (lit = true). Proof. intro. first [left; reflexivity | destruct lit; auto]. Qed.";
+    check(&[("A.v", &first), ("B.v", second)], &["All BTF Ignored", "All BFT Ignored", "lit BTF Survived"], &[]);
+}
+
+#[test]
+fn a_slice_keeps_the_item_that_gives_a_hypothesis_its_number() {
+    let text = format!(
+        "(* mutants: skip *) {EITHER_WAY} Definition on := true. Definition lit := tt.
+         Lemma either : All (on = true). Proof. intro. first [left; reflexivity | destruct lit0; auto]. Qed."
+    );
+    check(&[("A.v", &text)], &["All BTF Ignored", "All BFT Ignored", "on BTF Survived"], &[]);
+}

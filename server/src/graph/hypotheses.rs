@@ -1,0 +1,65 @@
+//! Coq names a hypothesis after its binder or its type, and adds a number if the current file has taken
+//! that name. Leaving an item out or joining files changes which names are taken, and a control does not
+//! show that where only a mutant's proof goes.
+
+use rustc_hash::FxHashSet;
+
+use super::names::Names;
+use super::{FileOrder, ItemRef, Slice, Unit};
+use crate::syntax::{Word, WordKind, without_number, words};
+
+const BINDING: [&str; 6] = ["forall", "fun", "exists", "∀", "λ", "∃"];
+
+impl Slice {
+    /// Whether, with its files joined, a name in one of these scripts could stop meaning a hypothesis.
+    pub fn renames_hypotheses<'a>(&self, run: &[ItemRef], order: &FileOrder, unit: impl Fn(usize) -> &'a Unit) -> bool {
+        run.iter().any(|target| {
+            // A name inside a module is taken wherever it is imported.
+            let is_newly_taken = |name: &str| {
+                self.files.range(..target.file()).any(|(&file, _)| unit(file).exports.qualified.contains_key(name))
+            };
+            let can_be_chosen = |name: &str| {
+                let mut seen = order.ancestors[target.file()].iter().copied().chain([target.file()]);
+                name.chars().count() == 1 || seen.any(|file| unit(file).binders().contains(name))
+            };
+            let mut names = in_script(unit(target.file()), target.item()).flat_map(|name| [name, without_number(name)]);
+            names.any(|name| is_newly_taken(name) && can_be_chosen(name))
+        })
+    }
+}
+
+impl Unit {
+    fn binders(&self) -> &FxHashSet<String> {
+        self.binders.get_or_init(|| (0..self.nodes.len()).flat_map(|item| self.bound_in(item)).collect())
+    }
+
+    fn bound_in(&self, item: usize) -> Vec<String> {
+        let is_declared = |word: &Word| self.item(item).command.names.iter().any(|name| name.span == word.span);
+        let is_name = |word: &&Word| word.kind == WordKind::Name;
+        let all = Vec::from_iter(words(&self.document.statement(item).text).filter(|word| !is_declared(word)));
+        let mut bound = Vec::new();
+        for (index, word) in all.iter().enumerate() {
+            if BINDING.contains(&word.as_str()) {
+                bound.extend(all[index + 1..].iter().take_while(is_name));
+            } else if word.is(":") {
+                bound.extend(all[..index].iter().rev().take_while(is_name));
+            }
+        }
+        bound.into_iter().map(|word| word.as_str().to_owned()).collect()
+    }
+}
+
+/// The items that can be the reason why a name in its script has a number.
+pub(super) fn name_takers(unit: &Unit, index: usize, names: &mut Names) -> Vec<ItemRef> {
+    let stems = in_script(unit, index).filter_map(|name| Some(without_number(name)).filter(|stem| *stem != name));
+    let mut takers = Vec::from_iter(stems.flat_map(|stem| names.named(unit, index, stem)));
+    takers.retain(|taker| {
+        taker.file() == unit.file || !names.unit(unit, taker.file()).item(taker.item()).modules.is_empty()
+    });
+    takers
+}
+
+fn in_script(unit: &Unit, item: usize) -> impl Iterator<Item = &str> {
+    let all = unit.document.script(item).iter().flat_map(|sentence| words(&sentence.text));
+    all.filter(|word| word.kind == WordKind::Name && word.label() == word.as_str()).map(|word| word.as_str())
+}
