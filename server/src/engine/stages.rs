@@ -9,7 +9,10 @@ use crate::graph::{ItemRef, Target};
 /// How many of the nearest lemmas each early stage tries. Most mutants die in the first.
 const IN_FILE: [usize; 2] = [3, 12];
 /// Reading the files on the way costs far more than a few more proofs.
-const ACROSS_FILES: [usize; 1] = [16];
+const ACROSS_FILES: usize = 16;
+/// Roughly how many mutants pass the nearest lemmas of other files, and how many of those pass a later stage.
+const PASS_THE_FIRST: f64 = 0.25;
+const PASS_A_LATER: f64 = 0.7;
 
 pub(super) struct Stages {
     definition: ItemRef,
@@ -33,41 +36,53 @@ impl Stages {
         let open = if in_file > 0 { &open[..in_file] } else { open };
         let mut chosen = match suspects.find(|&suspect| open.iter().any(|target| target.item == suspect)) {
             Some(suspect) => BTreeSet::from([suspect]),
-            None => BTreeSet::from_iter(self.stage(round, open, in_file > 0, cost)),
+            None => {
+                let stage = if in_file > 0 { self.in_file(round, open) } else { self.across_files(round, open, cost) };
+                self.passed += 1;
+                stage.unwrap_or_else(|| items(open))
+            }
         };
         chosen.extend(open.first().map(|first| first.item).filter(|&first| first == self.definition));
         Vec::from_iter(chosen)
     }
 
-    fn stage(
-        &mut self,
+    /// A stage pays only if it spares much of the work.
+    fn in_file(&self, round: &Round, open: &[Target]) -> Option<BTreeSet<ItemRef>> {
+        let size = IN_FILE.get(self.passed).copied().unwrap_or(open.len());
+        Some(items(nearest(round, open).into_iter().take(size))).filter(|it| (1..=open.len() / 2).contains(&it.len()))
+    }
+
+    /// The first part that is expected to cost less, with the rest after it, than all at once.
+    fn across_files(
+        &self,
         round: &Round,
         open: &[Target],
-        is_in_file: bool,
         cost: impl Fn(&[ItemRef]) -> Duration,
-    ) -> Vec<ItemRef> {
-        let size = if is_in_file { &IN_FILE[..] } else { &ACROSS_FILES }.get(self.passed).copied();
-        self.passed += 1;
-        let (likely, all) = (likely_killers(round, open, size), Vec::from_iter(open.iter().map(|target| target.item)));
-        // A mutant that the nearest lemmas let pass is likely to pass the rest.
-        let share = if size.is_some() { 0.75 } else { 0.3 };
-        // A stage pays only if it spares much of the work.
-        let is_worthwhile = !likely.is_empty()
-            && if is_in_file { likely.len() * 2 <= all.len() } else { cost(&likely) <= cost(&all).mul_f64(share) };
-        if is_worthwhile { likely } else { all }
+    ) -> Option<BTreeSet<ItemRef>> {
+        let (nearest, all) = (nearest(round, open), items(open));
+        let file = nearest.first()?.item.file;
+        let in_that_file = |target: &&Target| target.item.file == file;
+        let first = items(nearest.iter().copied().filter(in_that_file).take(ACROSS_FILES));
+        let later = [items(open.iter().filter(in_that_file)), items(nearest)].map(|part| (part, PASS_A_LATER));
+        let cost = |part: &BTreeSet<ItemRef>| cost(&Vec::from_iter(part.iter().copied()));
+        let at_once = cost(&all);
+        let pays = |(part, passing): &(BTreeSet<ItemRef>, f64)| {
+            part.len() < all.len() && cost(part) + cost(&(&all - part)).mul_f64(*passing) <= at_once
+        };
+        let mut parts = (self.passed == 0).then_some((first, PASS_THE_FIRST)).into_iter().chain(later);
+        parts.find(pays).map(|(part, _)| part)
     }
 }
 
-/// The targets that really depend on the definition, in order. With a `size`, just the nearest in one file.
-fn likely_killers(round: &Round, open: &[Target], size: Option<usize>) -> Vec<ItemRef> {
-    let mut likely: Vec<&Target> = open.iter().filter(|target| target.distance.is_some()).collect();
-    if let Some(size) = size {
-        let is_lemma = |target: &Target| round.unit(target.item.file()).item(target.item.item()).is_lemma();
-        let imports = |target: &Target| round.job.workspace.order.ancestors[target.item.file()].len();
-        likely.sort_by_key(|target| (!is_lemma(target), target.distance, imports(target), target.item));
-        let nearest = likely.first().map(|target| target.item.file);
-        likely.retain(|target| Some(target.item.file) == nearest);
-        likely.truncate(size);
-    }
-    Vec::from_iter(likely.into_iter().map(|target| target.item).collect::<BTreeSet<_>>())
+/// The targets that really depend on the definition, the likeliest killers first.
+fn nearest<'a>(round: &Round, open: &'a [Target]) -> Vec<&'a Target> {
+    let is_lemma = |target: &Target| round.unit(target.item.file()).item(target.item.item()).is_lemma();
+    let imports = |target: &Target| round.job.workspace.order.ancestors[target.item.file()].len();
+    let mut real = Vec::from_iter(open.iter().filter(|target| target.distance.is_some()));
+    real.sort_by_key(|target| (!is_lemma(target), target.distance, imports(target), target.item));
+    real
+}
+
+fn items<'a>(targets: impl IntoIterator<Item = &'a Target>) -> BTreeSet<ItemRef> {
+    targets.into_iter().map(|target| target.item).collect()
 }

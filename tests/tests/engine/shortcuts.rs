@@ -1,7 +1,7 @@
 //! Thin slices, joined files and drifting lemmas: each is really taken, and changes no verdict.
 
-use rocq_mutants_tests::Output;
 use rocq_mutants_tests::generated::idle_instances;
+use rocq_mutants_tests::{Output, Sandbox};
 
 use crate::{cross_checked, project, summary};
 
@@ -9,11 +9,15 @@ use crate::{cross_checked, project, summary};
 #[track_caller]
 pub fn check(files: &[(&str, &str)], expected: &[&str], taken: &[&str]) {
     let sandbox = project(files);
-    let mut command = sandbox.command(&["run", "--no-explain", "--operators", "mcoq"]);
-    let log = Output::of(command.env("ROCQ_MUTANTS_LOG", "debug")).stderr;
+    let log = log_of_run(&sandbox);
     let signs = ["thin=true", "joined=true", "forked=true", "twins cannot", "fails unmutated", "plain rebuilds"];
     assert_eq!(signs.into_iter().filter(|sign| log.contains(sign)).collect::<Vec<_>>(), taken, "{log}");
     assert_eq!(summary(&cross_checked(&sandbox, "rdeps")), expected);
+}
+
+fn log_of_run(sandbox: &Sandbox) -> String {
+    let mut command = sandbox.command(&["run", "--no-explain", "--operators", "mcoq"]);
+    Output::of(command.env("ROCQ_MUTANTS_LOG", "debug")).stderr
 }
 
 #[test]
@@ -230,4 +234,14 @@ fn a_slice_keeps_the_item_that_gives_a_hypothesis_its_number() {
          Lemma either : All (on = true). Proof. intro. first [left; reflexivity | destruct lit0; auto]. Qed."
     );
     check(&[("A.v", &text)], &["All BTF Ignored", "All BFT Ignored", "on BTF Survived"], &[]);
+}
+
+#[test]
+fn files_that_cannot_be_joined_with_each_other_are_tried_in_turn() {
+    let weak = "Require Import Case.A. Lemma same : on = on. Proof. reflexivity. Qed.";
+    let strong = "Require Import Case.A. Lemma holds : on = true. Proof. reflexivity. Qed.";
+    let sandbox = project(&[("A.v", "Definition on := true."), ("B.v", weak), ("C.v", weak), ("D.v", strong)]);
+    let log = log_of_run(&sandbox);
+    assert!(log.contains("joined=true") && !log.contains("files=3"), "{log}");
+    assert_eq!(summary(&cross_checked(&sandbox, "rdeps")), ["on BTF Killed holds"]);
 }
