@@ -9,7 +9,7 @@ use super::slicer::cost;
 use super::worker::{Worker, cpu_of};
 use crate::digest::Digest;
 use crate::error::Result;
-use crate::graph::ItemRef;
+use crate::graph::{ItemRef, Slice};
 
 /// By the slice that was tried.
 #[derive(Default)]
@@ -22,8 +22,13 @@ enum Control {
     Failed,
 }
 
-/// Whether a check without an edit passes.
-pub(super) fn passes(worker: &mut Worker, check: &Check) -> Result<bool> {
+/// For a check that failed at this sentence of `culprit`: its slice up to there, if that passes without the edit.
+pub(super) fn passed(worker: &mut Worker, failed: &Check, culprit: ItemRef, sentence: usize) -> Result<Option<Slice>> {
+    let slice = failed.slice.up_to(culprit, |file| &**worker.round.unit(file));
+    Ok(passes(worker, &Check { slice: &slice, until: sentence, edit: None, ..*failed })?.then_some(slice))
+}
+
+fn passes(worker: &mut Worker, check: &Check) -> Result<bool> {
     let Check { definition, slice, until: sentence, fork, .. } = *check;
     let (round, key) = (worker.round, Digest::of((slice, fork.map(|fork| fork.id))));
     let known = round.controls.0.lock().get(&key).copied();

@@ -10,7 +10,7 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 
 use super::part::Part;
-use super::renaming::{Meanings, Renaming, decoy};
+use super::renaming::{Lookups, Renaming, decoy};
 use super::round::Round;
 use super::script::{Step, steps};
 use super::slicer::cost_within;
@@ -36,7 +36,7 @@ pub(super) struct Fork {
     /// The twins that failed before the fork.
     failed: RefCell<BTreeSet<usize>>,
     stretch: OnceCell<Stretch>,
-    meanings: RefCell<FxHashMap<ItemRef, Rc<Meanings>>>,
+    lookups: RefCell<FxHashMap<ItemRef, Rc<Lookups>>>,
 }
 
 /// What all twins share, from the definition up to the fork.
@@ -90,8 +90,8 @@ impl Fork {
             |edit: &Edit| !slice.is_thin || first.operator.adds_constants() || !edit.operator.adds_constants();
         let edits = edits.iter().copied().filter(|edit| fits_slice(edit) && keeps_names(edit));
         let edits = edits.take(MOST_TWINS).cloned().collect();
-        let (failed, stretch, meanings) = Default::default();
-        Some(Self { at, edits, id: fastrand::u64(..), copied, failed, stretch, meanings })
+        let (failed, stretch, lookups) = Default::default();
+        Some(Self { at, edits, id: fastrand::u64(..), copied, failed, stretch, lookups })
     }
 
     /// Takes the unmutated `parts` from the definition on. Returns what all twins share, and the rest.
@@ -146,8 +146,8 @@ impl Fork {
     }
 
     fn renaming(&self, item: ItemRef, names: &Rc<Twinned>, twin: usize, declares: bool) -> Renaming {
-        let meanings = Rc::clone(self.meanings.borrow_mut().entry(item).or_default());
-        Renaming { names: Rc::clone(names), meanings, twin, declares }
+        let lookups = Rc::clone(self.lookups.borrow_mut().entry(item).or_default());
+        Renaming { names: Rc::clone(names), lookups, twin, declares }
     }
 }
 

@@ -16,7 +16,7 @@ use crate::syntax::{Command, Kind, Word, words};
 /// How one item is written for one twin.
 pub(super) struct Renaming {
     pub names: Rc<Twinned>,
-    pub meanings: Rc<Meanings>,
+    pub lookups: Rc<Lookups>,
     pub twin: usize,
     /// What the item declares gets twins too.
     pub declares: bool,
@@ -24,7 +24,7 @@ pub(super) struct Renaming {
 
 /// What Coq has said of one item's words. All twins declare the same names, so it holds for each.
 #[derive(Default)]
-pub(super) struct Meanings {
+pub(super) struct Lookups {
     has_twin: Answers,
     is_tactic_or_database: Answers,
 }
@@ -63,14 +63,14 @@ impl Renaming {
 
     /// Whether the word means a [`decoy`] here.
     fn has_twin(&self, word: &Word, repl: &mut Repl, cancel: &Cancel) -> Result<bool> {
-        self.meanings.has_twin.about(word, || {
+        self.lookups.has_twin.about(word, || {
             let (written, marked) = (repl.locate(word.as_str(), cancel)?, repl.locate(&self.marked(word), cancel)?);
             Ok(marked.full_name().is_some_and(|marked| written.full_name() == Some(&without_marks(marked, self.twin))))
         })
     }
 
     fn is_tactic_or_database(&self, word: &Word, repl: &mut Repl, cancel: &Cancel) -> Result<bool> {
-        self.meanings.is_tactic_or_database.about(word, || {
+        self.lookups.is_tactic_or_database.about(word, || {
             Ok(repl.has_tactic(word.as_str(), cancel)? || repl.has_hint_database(word.as_str(), cancel)?)
         })
     }

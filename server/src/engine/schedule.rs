@@ -24,7 +24,7 @@ enum Task {
 }
 
 #[derive(Default)]
-struct Batch {
+struct Claim {
     file: usize,
     items: VecDeque<usize>,
     /// The progress that each item stands for.
@@ -38,7 +38,7 @@ struct Board {
     building: usize,
     unopened: Vec<usize>,
     /// One for each worker.
-    claimed: Vec<Batch>,
+    claimed: Vec<Claim>,
     /// Definitions that need later files, by file.
     postponed: BTreeMap<usize, VecDeque<usize>>,
     busy: usize,
@@ -68,7 +68,7 @@ pub(super) fn run(round: &Round, files: &[usize], needed: &[usize]) -> Result<BT
             + files.iter().map(|&file| selection::weight(job, file) as f64).sum::<f64>(),
         unbuilt: unbuilt.iter().map(|&file| (file, chains[file])).collect(),
         unopened: files.to_vec(),
-        claimed: (0..job.workers).map(|_| Batch::default()).collect(),
+        claimed: (0..job.workers).map(|_| Claim::default()).collect(),
         ..Board::default()
     };
     let (board, changed) = (Mutex::new(board), Condvar::new());
@@ -152,21 +152,21 @@ impl Board {
                 return Some(Task::Open(self.unopened.remove(index)));
             }
             self.claimed[number] = match self.postponed.first_entry().filter(|_| all_built) {
-                Some(entry) => Batch { file: *entry.key(), items: entry.remove(), share: 0.0 },
+                Some(entry) => Claim { file: *entry.key(), items: entry.remove(), share: 0.0 },
                 None => self.split_largest(round)?,
             };
         }
-        let batch = &mut self.claimed[number];
-        Some(Task::Definition(batch.file, batch.items.pop_front()?))
+        let claim = &mut self.claimed[number];
+        Some(Task::Definition(claim.file, claim.items.pop_front()?))
     }
 
-    fn split_largest(&mut self, round: &Round) -> Option<Batch> {
+    fn split_largest(&mut self, round: &Round) -> Option<Claim> {
         let largest =
-            self.claimed.iter_mut().max_by_key(|batch| batch.items.len()).filter(|_| round.extent == Extent::All)?;
+            self.claimed.iter_mut().max_by_key(|claim| claim.items.len()).filter(|_| round.extent == Extent::All)?;
         // Postponed definitions need no REPL.
         let least = if largest.share == 0.0 { 1 } else { WORTH_SPLITTING };
         let kept = Some(largest.items.len()).filter(|&length| length >= least)? / 2;
-        Some(Batch { items: largest.items.split_off(kept), ..*largest })
+        Some(Claim { items: largest.items.split_off(kept), ..*largest })
     }
 
     fn record(&mut self, round: &Round, number: usize, task: &Task, result: Performed) {
@@ -181,7 +181,7 @@ impl Board {
             (Performed::Listed(items), _) => {
                 let share = selection::weight(round.job, file) as f64 / (items.len() + 1) as f64;
                 self.done += share;
-                self.claimed[number] = Batch { file, items: items.into(), share };
+                self.claimed[number] = Claim { file, items: items.into(), share };
             }
             (Performed::Checked(status), task) => {
                 self.done += self.claimed[number].share;

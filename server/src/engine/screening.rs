@@ -29,9 +29,7 @@ pub(super) fn kills(
         if !is_lost && (fork.has_failed(twin) || (culprit >= fork.at && is_doubtful)) {
             continue;
         }
-        let control = slice.up_to(culprit, |file| &**worker.round.unit(file));
-        let control = Check { slice: &control, until: sentence, edit: None, ..check };
-        if is_lost || culprit < fork.at || !control::passes(worker, &control)? {
+        if is_lost || culprit < fork.at || control::passed(worker, &check, culprit, sentence)?.is_none() {
             tracing::info!("twins cannot stand for the definition: {failure}");
             break;
         }

@@ -194,12 +194,7 @@ impl Trials {
     }
 
     fn passes_unmutated(&mut self, worker: &mut Worker, check: &Check, culprit: ItemRef, until: usize) -> Result<bool> {
-        let control = check.slice.up_to(culprit, |file| &**worker.round.unit(file));
-        let passes = control::passes(worker, &Check { slice: &control, until, edit: None, ..*check })?;
-        if passes {
-            self.slicer.prefer(control);
-        }
-        Ok(passes)
+        Ok(control::passed(worker, check, culprit, until)?.map(|control| self.slicer.prefer(control)).is_some())
     }
 
     fn fate(&self, round: &Round, item: ItemRef, sentence: usize, failure: Failure) -> Fate {
