@@ -10,6 +10,7 @@ use super::round::Round;
 use super::worker::cpu_of;
 use crate::graph::{ItemRef, Purpose, Slice, Treatment, Unit};
 use crate::mutate::Edit;
+use crate::prover::Failure;
 
 /// A thin slice rests on more assumptions, so it is used only where it spares this many items.
 const WORTH_THINNING: usize = 16;
@@ -24,14 +25,15 @@ pub(super) struct Slicer {
     /// The definition's mutated sentences, and what they name.
     mutants: Vec<Vec<u8>>,
     named: OnceCell<Vec<ItemRef>>,
-    /// No thin or joined slice has failed without a mutant.
-    takes_shortcuts: bool,
+    /// Neither shortcut is taken again once it may have caused a failure.
+    thins: bool,
+    joins: bool,
     controlled: Option<Slice>,
 }
 
 impl Slicer {
     pub fn new(definition: ItemRef, mutants: Vec<Vec<u8>>) -> Self {
-        Self { definition, mutants, named: OnceCell::new(), takes_shortcuts: true, controlled: None }
+        Self { definition, mutants, named: OnceCell::new(), thins: true, joins: true, controlled: None }
     }
 
     /// `targets` are in order.
@@ -54,8 +56,10 @@ impl Slicer {
         self.controlled = Some(controlled);
     }
 
-    pub fn take_no_shortcuts(&mut self) {
-        (self.takes_shortcuts, self.controlled) = (false, None);
+    /// After a failure of `slice` that may not be the mutant's doing.
+    pub fn distrust(&mut self, slice: &Slice, failure: &Failure) {
+        self.joins &= slice.is_thin && failure.lacks_instance();
+        (self.thins, self.controlled) = (false, None);
     }
 
     fn least_slice(&self, round: &Round, targets: &[ItemRef], edit: &Edit) -> Slice {
@@ -67,9 +71,9 @@ impl Slicer {
         // What the mutants name comes before the definition, and so adds nothing to a full slice in place.
         purpose.stated.extend(self.named(round));
         let full = in_place.unwrap_or_else(|| Slice::full(&purpose));
-        let thin = self.takes_shortcuts.then(|| Slice::thin(&purpose, edit.operator.adds_constants())).flatten();
+        let thin = self.thins.then(|| Slice::thin(&purpose, edit.operator.adds_constants())).flatten();
         let slice = thin.filter(|thin| thin.size() + WORTH_THINNING <= full.size()).unwrap_or(full);
-        Slice { is_joined: self.takes_shortcuts && can_join(round, &slice, targets), ..slice }
+        Slice { is_joined: self.joins && can_join(round, &slice, targets), ..slice }
     }
 
     fn named(&self, round: &Round) -> &[ItemRef] {

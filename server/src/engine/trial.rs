@@ -163,7 +163,7 @@ impl Trials {
             }
             Attempt::Failed(.., failure) if slice.is_thin || slice.is_joined => {
                 tracing::info!("a shortcut may be to blame: {failure}");
-                self.slicer.take_no_shortcuts();
+                self.slicer.distrust(&slice, &failure);
                 return self.check(worker, targets, edit, record);
             }
             Attempt::Failed(..) => return Ok(Some(slice)),

@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::names::Names;
+use super::names::{Names, is_constant};
 use super::{FileOrder, ItemRef, Slice, Unit};
 use crate::syntax::{Word, WordKind, without_number, words};
 
@@ -16,7 +16,7 @@ impl Slice {
         run.iter().any(|target| {
             // A name inside a module is taken wherever it is imported.
             let is_newly_taken = |name: &str| {
-                self.files.range(..target.file()).any(|(&file, _)| unit(file).exports.qualified.contains_key(name))
+                self.files.range(..target.file()).any(|(&file, _)| unit(file).has_outermost_constant(name))
             };
             let can_be_chosen = |name: &str| {
                 let mut seen = order.ancestors[target.file()].iter().copied().chain([target.file()]);
@@ -29,6 +29,11 @@ impl Slice {
 }
 
 impl Unit {
+    fn has_outermost_constant(&self, name: &str) -> bool {
+        let mut items = self.exports.qualified.get(name).into_iter().flatten();
+        items.any(|&item| is_constant(self.item(item).command.kind))
+    }
+
     fn binders(&self) -> &FxHashSet<String> {
         self.binders.get_or_init(|| (0..self.nodes.len()).flat_map(|item| self.bound_in(item)).collect())
     }

@@ -231,7 +231,7 @@ fn hides_namesakes(own: &Unit, item: usize, at: usize, name: &str) -> bool {
         && imports.get(imports.partition_point(|&index| index <= item)).is_none_or(|&next| next >= at)
 }
 
-fn is_constant(kind: Kind) -> bool {
+pub(super) fn is_constant(kind: Kind) -> bool {
     matches!(kind, Kind::Definition | Kind::Type | Kind::Lemma | Kind::Axiom)
 }
 

@@ -262,7 +262,10 @@ fn names<'a>(kind: Kind, keyword: &str, arguments: &'a [Word<'a>]) -> impl Itera
             Kind::Lemma if keyword == "Derive" => own || index + 2 == arguments.len(),
             Kind::Definition | Kind::Let | Kind::Lemma | Kind::Tactic => own || follows(&["with", "where"], 0),
             Kind::Type => {
-                let is_field = is_record && in_body && (follows(&["{"], 0) || follows(&[";", "]"], 1));
+                // Only a constructor's name can stand between the sign and the brace.
+                let opens_fields = || arguments[..index - 1].iter().rev().take(2).any(Word::is_definition_sign);
+                let is_field =
+                    is_record && in_body && ((follows(&["{"], 0) && opens_fields()) || follows(&[";", "]"], 1));
                 let has_attribute = || {
                     let opener = arguments[..index - 1].iter().rposition(|word| word.depth == 0);
                     opener.is_some_and(|at| at > 0 && arguments[at - 1].text.ends_with(b"#"))
