@@ -9,10 +9,23 @@ use super::uses::Uses;
 use super::{MutantOutcome, Verdict};
 use crate::error::Result;
 use crate::explain::Difference;
-use crate::syntax::{Command, Kind, Word, WordKind, words};
+use crate::syntax::{Command, Document, Kind, Span, Word, WordKind, words};
 
 /// The first argument of each is its result when there is no other.
 const WITH_FALLBACK: [&str; 3] = ["default", "odflt", "hd"];
+/// How authors start a comment on a value that does not matter.
+const DUMMY_REMARKS: [&str; 10] = [
+    "dummy",
+    "junk",
+    "bogus",
+    "arbitrary",
+    "irrelevant",
+    "impossible",
+    "unreachable",
+    "absurd",
+    "cannot happen",
+    "never happens",
+];
 /// How libraries end the name of a type that holds a lemma's cases.
 const VIEW_ENDINGS: [&str; 2] = ["_spec", "_reflect"];
 
@@ -25,6 +38,8 @@ pub enum Excuse {
     Lawful,
     /// The change is to the value that stands in for a missing one.
     Fallback,
+    /// The comment after the changed term says that its value does not matter.
+    Dummy,
     /// The type holds the cases of a lemma's statement, which only gets weaker.
     View,
     /// The definition steers inference with phantom types.
@@ -57,7 +72,8 @@ impl Inquiry<'_> {
             let before = &document.source.bytes()[document.statement(self.item).span.start..mutant.span.start];
             let is_fallback = mutant.verdict == Verdict::Underspecified
                 && words(before).last().is_some_and(|word| WITH_FALLBACK.contains(&word.as_str()));
-            mutant.explanation.excuse = for_all.or(is_fallback.then_some(Excuse::Fallback));
+            let is_dummy = || is_called_a_dummy(document, &mutant.span).then_some(Excuse::Dummy);
+            mutant.explanation.excuse = for_all.or(is_fallback.then_some(Excuse::Fallback)).or_else(is_dummy);
         }
         Ok(())
     }
@@ -110,6 +126,18 @@ impl Inquiry<'_> {
         let ask = |inquiry: &mut Self| Ok(inquiry.with_explainer(|explainer| explainer.has_laws())? == Ok(true));
         Ok(self.remembered("laws", ask)? == Some(true))
     }
+}
+
+/// Only a comment on the same line counts, and only if no other branch starts before it.
+fn is_called_a_dummy(document: &Document, changed: &Span) -> bool {
+    let source = &document.source;
+    let next = document.comments.iter().find(|comment| comment.start >= changed.end);
+    next.is_some_and(|comment| {
+        let remark = source.slice(comment.clone()).trim_start_matches(['(', '*', ' ']).to_lowercase();
+        source.line(comment.start) == source.line(changed.start)
+            && !words(&source.bytes()[changed.start..comment.start]).any(|word| word.is("=>") || word.is("else"))
+            && DUMMY_REMARKS.iter().any(|start| remark.starts_with(start))
+    })
 }
 
 fn is_inhabitant(header: &[Word]) -> bool {

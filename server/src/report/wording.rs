@@ -63,6 +63,7 @@ pub fn excuse(excuse: Excuse) -> String {
         Excuse::Inhabitant => "any value shows that the type has one",
         Excuse::Lawful => "the mutant meets the laws of its class too",
         Excuse::Fallback => "this only stands in for a missing value",
+        Excuse::Dummy => "your comment says that this value does not matter",
         Excuse::Constant => "it is a constant, so a lemma could only repeat it",
         Excuse::Shorthand => "it is only shorthand",
         Excuse::View => "this type states a lemma, and no proof needs that part of it",

@@ -333,6 +333,7 @@ mod tests {
         check("Fixpoint f n := match n with O => 0 end with g n := 1.", Kind::Definition, &["f", "g"]);
         check("Inductive t := a | b (x : {n | p}) with u := | c.", Kind::Type, &["t", "a", "b", "u", "c"]);
         check("Record r {A} := mk { x : nat; #[canonical=no] y :> t }.", Kind::Type, &["r", "mk", "x", "y"]);
+        check("Class c x := decide : {x} + {~ x}.", Kind::Type, &["c", "decide"]);
         check("Variables (a b : nat) (c : t a).", Kind::Variable, &["a", "b", "c"]);
         check("Conjecture c : forall (a b : nat), p (f a) b.", Kind::Axiom, &["c"]);
         check("Context {A} `{Eq A} {b : t A} (c : A).", Kind::Variable, &["A", "b", "c"]);

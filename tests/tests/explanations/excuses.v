@@ -13,6 +13,12 @@ Definition first (o : option nat) := (default 0 o, 0).
 Lemma first_some n : fst (first (Some n)) = n.
 Proof. reflexivity. Qed.
 
+Definition halved (o : option nat) :=
+  match o with
+  | Some O => 0 | None => 0 (* Dummy: callers pass a number. *)
+  | Some (S n) => 0 (* not a dummy *)
+  end.
+
 Definition version := (4, 0).
 Definition from_zero : option nat -> nat := default 0.
 
