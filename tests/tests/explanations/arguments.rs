@@ -43,6 +43,12 @@ fn other_instances_are_tried_if_the_inferred_one_shows_no_difference() {
 }
 
 #[test]
+fn the_instances_of_a_class_with_fields_are_varied_too() {
+    let (project, all) = explained(&["margin"], "FSA");
+    assert_fixed(&project, one(&all, "margin", "FSA"));
+}
+
+#[test]
 fn inputs_that_could_show_no_difference_are_no_evidence() {
     let (_, all) = explained(&["ask", "pick"], "FOV,GIB");
     let reason = |definition, operator| &one(&all, definition, operator).json["notCompared"];

@@ -23,3 +23,7 @@ Definition follows {A} `{Related A} (x y : A) := related x y.
 Class Ends A := { low : A; high : A; law : forall x y : A, x = y -> y = x }.
 #[global] Instance zeros : Ends nat := {| low := 0; high := 0; law := @eq_sym nat |}.
 Definition pick {A} {ends : Ends A} : A := if true then low else high.
+
+Class Config := { strict : bool }.
+#[global] Instance lenient : Config := { strict := false }.
+Definition margin `{Config} (a b : nat) := if strict then a - b else 0.

@@ -30,7 +30,7 @@ Ltac over_constructors T each join last :=
       match T with
       | _ => constr:(fun any : forall A : Type, A => ltac:(
                let x := fresh "x" in
-               simple refine (let x : T := _ in _ : values);
+               simple notypeclasses refine (let x : T := _ in _ : values);
                [ unshelve econstructor; exact (any _)
                | let t := eval cbv beta delta [x] in x in let c := head t in
                  unseen c; let c := without_any t any in let answer := each t any in exact (Value 0 _ c (Value 0 _ answer Nothing)) ]))
