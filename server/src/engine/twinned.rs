@@ -3,10 +3,8 @@
 use bstr::ByteSlice;
 
 use super::script::Step;
-use crate::syntax::{Command, Kind, Word, WordKind, without_number, words};
+use crate::syntax::{Command, Kind, PRINCIPLE_SUFFIXES, Word, WordKind, without_number, words};
 
-/// Coq adds them to the name of a type.
-const SCHEMES: [&str; 4] = ["_ind", "_rec", "_rect", "_sind"];
 /// Tactics put them before the name of a variable.
 const HYPOTHESES: [&str; 3] = ["", "IH", "Heq"];
 
@@ -71,7 +69,7 @@ impl Twinned {
         // A notation's variables stand in a string.
         let is_quoted = |word: &Word| word.kind == WordKind::String && self.occur_in(&word.text[1..]);
         let is_generated = |word: &Word| {
-            let stems = SCHEMES.iter().filter_map(|scheme| word.label().strip_suffix(scheme));
+            let stems = PRINCIPLE_SUFFIXES.iter().filter_map(|scheme| word.label().strip_suffix(scheme));
             stems.chain(word.label().strip_prefix("Build_")).any(|stem| self.has(stem))
         };
         let names_an_argument =

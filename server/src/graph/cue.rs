@@ -57,7 +57,9 @@ fn ends_with_block(unit: &Unit, index: usize, prefix: &[Word]) -> bool {
     let item = unit.item(index);
     let says = |attributes: &[&str]| prefix.iter().any(|word| attributes.contains(&word.as_str()));
     let is_local = match (item.command.kind, item.command.keyword.as_str()) {
-        (Kind::Setting, "Import" | "Implicit" | "Set" | "Unset") => true,
+        (Kind::Setting, "Import" | "Implicit") => true,
+        // An option outlasts a section, though not a module.
+        (Kind::Setting, "Set" | "Unset") => item.section.is_none(),
         (Kind::Variable | Kind::Let | Kind::Hint | Kind::Notation, _) | (Kind::Setting, "Open" | "Close") => {
             item.section.is_some()
         }
@@ -84,6 +86,9 @@ impl Reader<'_, '_> {
         match (command.kind, command.keyword.as_str(), &listed[..]) {
             (Kind::Section | Kind::Module, ..) => item.partner.map(|_| Vec::new()),
             (Kind::End, ..) => Some(Cue::any_of(vec![ItemRef::new(unit.file, item.partner?)])),
+            _ if let Some(of_type) = item.eliminates.filter(|_| !command.implicit && has_symbols) => {
+                Some(Cue::any_of(vec![ItemRef::new(unit.file, of_type)]))
+            }
             (Kind::Type, keyword, _) => {
                 let is_instance = |word: &Word| {
                     (keyword == "Class" && word.text.starts_with(b":>")) || (word.is("::") && keyword != "Inductive")

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::syntax::{Document, Kind, WordKind, words};
+use crate::syntax::{Document, Kind, PRINCIPLE_SUFFIXES, WordKind, words};
 
 #[derive(Debug, Default)]
 pub(super) struct Exports {
@@ -34,9 +34,10 @@ impl Exports {
             (Kind::ModuleExpression, Some(name), _) => self.add_module(&name.text, index..index + 1),
             (Kind::Section | Kind::Module | Kind::End, ..) => {}
             (Kind::Type, Some(_), _) => {
-                let suffixes = ["", "_ind", "_rec", "_rect", "_sind"];
                 let built = item.command.names.iter().map(|name| format!("Build_{}", name.text));
-                let generated = declared.flat_map(|name| suffixes.map(|suffix| format!("{name}{suffix}")));
+                let generated = declared.flat_map(|name| {
+                    PRINCIPLE_SUFFIXES.map(|suffix| format!("{name}{suffix}")).into_iter().chain([name])
+                });
                 generated.chain(built).for_each(|name| self.add_name(name, index));
             }
             _ => declared.for_each(|name| self.add_name(name, index)),

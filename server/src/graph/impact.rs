@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use bstr::ByteSlice;
 
 use super::cue::Cue;
-use super::unit::{Edge, Erasure, elaborates};
+use super::erasure::Erasure;
+use super::unit::{Edge, elaborates};
 use super::{Health, ItemRef, Unit};
 use crate::syntax::{Kind, ProofEnd, words};
 
@@ -45,6 +46,7 @@ struct Mark {
     distance: Option<u16>,
     /// A search can newly succeed with it on a goal that has not changed.
     is_unguarded: bool,
+    has_changed_premise: bool,
     is_type: bool,
 }
 
@@ -150,7 +152,8 @@ impl Impact {
             let further = target.distance.filter(|_| edge.has(Edge::USE)).map(|steps| steps.saturating_add(1));
             arrival.is_reached = true;
             arrival.distance = arrival.distance.into_iter().chain(further).min();
-            arrival.names_unguarded |= target.is_unguarded;
+            arrival.names_unguarded |=
+                target.is_unguarded || (target.has_changed_premise && rewrites_on_condition(unit, index));
             arrival.mark.is_changed |= edge.has(Edge::MEANING) || (!node.is_current && edge.is_needed());
             if edge.has(Edge::MEANING) {
                 arrival.mark.distance = arrival.mark.distance.into_iter().chain(further).min();
@@ -162,6 +165,7 @@ impl Impact {
             || matches!(item.command.kind, Kind::Lemma | Kind::Axiom | Kind::Hint)
             || item.command.keyword == "Instance";
         let can_capture = if in_conclusion { self.is_value && arrival.mark.distance.is_some() } else { in_premise };
+        arrival.mark.has_changed_premise = in_premise;
         arrival.mark.is_unguarded = states && can_capture;
         arrival
     }
@@ -247,6 +251,12 @@ fn is_for_tactics(unit: &Unit, item: usize) -> bool {
     let text = &unit.document.statement(item).text;
     let is_hint = unit.item(item).command.kind == Kind::Hint && !text.contains_str("typeclass_instances");
     is_hint || text.starts_with(b"Add Ring") || text.starts_with(b"Add Field")
+}
+
+/// Such a hint is tried on any goal that has one side of its equation, whether or not the other has changed.
+fn rewrites_on_condition(unit: &Unit, item: usize) -> bool {
+    let text = &unit.document.statement(item).text;
+    unit.item(item).command.kind == Kind::Hint && ["Rewrite", "using"].iter().all(|word| text.contains_str(word))
 }
 
 fn has_unknown_terms(unit: &Unit, item: usize) -> bool {

@@ -4,18 +4,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use bstr::ByteSlice;
 use rustc_hash::FxHashMap;
 
 use super::cue::cues;
+use super::erasure::{self, Erasure};
 use super::hypotheses::name_takers;
 use super::modules::{add_modules, holders, with_originals};
 use super::names::Names;
 use super::stamp::Stamper;
-use super::unit::{Edge, Edges, Erasure, add};
+use super::unit::{Edge, Edges, add};
 use super::{FileFacts, ItemRef, Node, Unit, identities};
 use crate::digest::Digest;
-use crate::syntax::{Document, Kind, Sentence, Word, WordKind, words};
+use crate::syntax::{Document, Kind, Word, WordKind, words};
 
 /// What builds have told about a file.
 #[derive(Clone, Debug, Default)]
@@ -51,9 +51,12 @@ impl Unit {
         let mut stamper = Stamper::new(environment, ancestors);
         let mut block = None;
         for index in 0..unit.nodes.len() {
-            (unit.nodes[index].block, unit.nodes[index].erasure) = (block, erasure(&unit, index));
+            (unit.nodes[index].block, unit.nodes[index].erasure) = (block, erasure::by_computing(&unit, index));
             let notations = notations(&unit, index, &names);
             let edges = edges(&unit, index, &notations, &mut names);
+            // The edges take no account of these, which would make a use of each name in a script.
+            unit.nodes[index].erasure = erasure::by_steps(&unit, index, &edges, &names).max(unit.nodes[index].erasure);
+            unit.nodes[index].is_evaluator = erasure::is_evaluator(&unit, index, &edges, &mut names);
             let node = |to: ItemRef| &names.unit(&unit, to.file()).nodes[to.item()];
             let leaves_no_trace = leaves_no_trace(&unit, index)
                 || (unit.item(index).command.kind == Kind::Notation
@@ -228,42 +231,15 @@ fn add_mentions(unit: &Unit, index: usize, notations: &[(ItemRef, bool)], names:
 fn conclusion(statement: &[Word], kind: Kind) -> std::ops::Range<usize> {
     let mut top = statement.iter().filter(|word| word.depth == 0);
     if kind == Kind::Hint {
+        // One side of an equivalence becomes a premise.
+        if statement.array_windows().any(|[verb, sign]| verb.is("Resolve") && (sign.is("->") || sign.is("<-"))) {
+            return 0..0;
+        }
         return 0..top.find(|word| word.is("=>")).map_or(usize::MAX, |arrow| arrow.span.start);
     }
     let end = top.clone().find(|word| word.is_definition_sign()).map_or(usize::MAX, |sign| sign.span.start);
     let ends_premise = |word: &&Word| word.span.start < end && [":", "->", "→", ","].contains(&word.as_str());
     top.rfind(ends_premise).map_or(0, |word| word.span.end)..usize::MAX
-}
-
-fn erasure(unit: &Unit, index: usize) -> Erasure {
-    let item = unit.item(index);
-    // Without an `in` after it, `eval` is a name of the user's.
-    let evaluates = |sentence: &Sentence| {
-        sentence.text.contains_str("eval ")
-            && words(&sentence.text).skip_while(|word| !word.is("eval")).any(|word| word.is("in"))
-    };
-    let computes = |sentence: &Sentence| {
-        evaluates(sentence) || words(&sentence.text).any(|word| matches!(word.text, b"Eval" | b"ltac" | b"ltac2"))
-    };
-    let statement = unit.document.statement(index);
-    // MathComp's idiom only exposes a structure's constructor.
-    let exposed =
-        statement.text.split_once_str("Eval hnf in ").and_then(|(_, term)| term.trim_start_with(|c| c == '@').first());
-    let is_harmless = exposed.is_some_and(|first| {
-        matches!(item.command.keyword.as_str(), "Canonical" | "Coercion")
-            || *first == b'['
-            || first.is_ascii_uppercase()
-    });
-    let can_erase = matches!(
-        item.command.kind,
-        Kind::Definition | Kind::Type | Kind::Let | Kind::Lemma | Kind::Axiom | Kind::Notation
-    );
-    match unit.document.script(index).iter().any(evaluates) {
-        _ if can_erase && !is_harmless && computes(statement) => Erasure::InMeaning,
-        true if item.hides_proof() => Erasure::InProof,
-        true => Erasure::InMeaning,
-        false => Erasure::None,
-    }
 }
 
 /// A `Let` is inlined when its section ends, and a tactic can compute a definition away.

@@ -2,6 +2,7 @@
 
 mod change;
 mod cue;
+mod erasure;
 mod exports;
 mod facts;
 mod hypotheses;

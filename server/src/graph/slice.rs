@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::sight::Sight;
 use super::{ItemRef, Unit};
-use crate::syntax::{Item, Kind, words};
+use crate::syntax::{Command, Item, Kind, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Treatment {
@@ -65,6 +65,10 @@ impl Slice {
     /// Also leaves out the instances, coercions, sections and so on whose cues nothing in it meets.
     /// With `any_foreign`, any constant of an installed library can appear in a goal.
     pub fn thin(purpose: &Purpose, any_foreign: bool) -> Option<Self> {
+        let has_fail = |unit: &Unit, item: &ItemRef| unit.file == item.file() && unit.expects_failure(item.item());
+        if purpose.read.iter().any(|(unit, _)| purpose.run.iter().any(|item| has_fail(unit, item))) {
+            return None;
+        }
         let mut sight = Sight::new(purpose, ItemRef::new(0, 0));
         let whole = purpose.loaded.iter().map(|&unit| (unit, unit.nodes.len()));
         let mut dormant = Vec::new();
@@ -148,6 +152,12 @@ impl Unit {
         }
     }
 
+    /// Whether it has a `Fail`, which passes whatever a shortcut breaks, so that no control shows that.
+    pub fn expects_failure(&self, item: usize) -> bool {
+        self.item(item).command.keyword == "Fail"
+            || self.document.script(item).iter().any(|step| Command::read(&step.text).keyword == "Fail")
+    }
+
     /// Whether it acts only on the items that name it, or name what it is about.
     pub fn is_reached_by_name(&self, item: usize) -> bool {
         let (it, command) = (self.item(item), &self.item(item).command);
@@ -200,5 +210,5 @@ pub(super) fn is_always_kept(item: &Item) -> bool {
     let command = &item.command;
     // A notation is reached by its name or by its symbols, if it has either.
     let is_called = command.kind == Kind::Notation && command.notations.iter().all(|symbols| !symbols.is_empty());
-    (is_ambient(item) && !is_called) || item.proof.is_some_and(|proof| proof.has_commands)
+    (is_ambient(item) && !is_called) || item.eliminates.is_some() || item.proof.is_some_and(|proof| proof.has_commands)
 }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::unit::{Edge, Erasure, elaborates};
+use super::erasure::Erasure;
+use super::unit::{Edge, elaborates};
 use super::{Health, Unit};
 use crate::digest::Digest;
 use crate::syntax::{Kind, Sentence};

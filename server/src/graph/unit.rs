@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cue::Cue;
+use super::erasure::Erasure;
 use super::exports::Exports;
 use super::stamp::Context;
 use super::{FileFacts, Health, ItemFacts};
@@ -55,17 +56,10 @@ pub struct Node {
     /// A notation that can use a definition without leaving it in the term.
     pub(super) leaves_no_trace: bool,
     pub(super) erasure: Erasure,
+    /// A tactic or a notation that passes its erasure on to those who use it.
+    pub(super) is_evaluator: bool,
     /// A `Let` whose terms are part of those of a later constant.
     pub(super) is_inlined: bool,
-}
-
-/// Where an item computes, and so can use things that its terms no longer show.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Erasure {
-    #[default]
-    None,
-    InProof,
-    InMeaning,
 }
 
 #[derive(Clone, Copy, Debug)]

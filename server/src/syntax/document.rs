@@ -7,6 +7,9 @@ use bstr::BString;
 
 use super::{Command, Kind, Sentence, Source, Span, split, words};
 
+/// What Coq adds to a type's name for its induction principles.
+pub const PRINCIPLE_SUFFIXES: [&str; 4] = ["_ind", "_rec", "_rect", "_sind"];
+
 #[derive(Debug)]
 pub struct Document {
     pub source: Arc<Source>,
@@ -33,6 +36,8 @@ pub struct Item {
     pub section: Option<usize>,
     /// For a section or a module, its `End`, and the other way round.
     pub partner: Option<usize>,
+    /// The type after which it is named as an induction principle. Tactics find it by that name.
+    pub eliminates: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -163,7 +168,9 @@ fn items(sentences: &[Sentence], mut in_program_mode: bool) -> Vec<Item> {
             items[opener].partner = Some(index);
             (modules, section) = (items[opener].modules.clone(), items[opener].section);
         }
-        let item = Item { command, sentences: start..end, proof, modules: modules.clone(), section, partner };
+        let eliminates = eliminated_type(&command, &items);
+        let item =
+            Item { command, sentences: start..end, proof, modules: modules.clone(), section, partner, eliminates };
         match (item.command.kind, item.command.names.first()) {
             (Kind::Module, Some(name)) => modules = format!("{modules}{}.", name.text).into(),
             (Kind::Section, _) => section = Some(index),
@@ -174,6 +181,13 @@ fn items(sentences: &[Sentence], mut in_program_mode: bool) -> Vec<Item> {
         start = end;
     }
     items
+}
+
+fn eliminated_type(command: &Command, earlier: &[Item]) -> Option<usize> {
+    let name =
+        command.names.first().filter(|_| matches!(command.kind, Kind::Definition | Kind::Lemma | Kind::Axiom))?;
+    let stem = PRINCIPLE_SUFFIXES.iter().find_map(|suffix| name.text.strip_suffix(suffix))?;
+    earlier.iter().rposition(|it| it.command.kind == Kind::Type && it.command.names.iter().any(|it| it.text == stem))
 }
 
 /// The obligations that follow a `Program` definition count as its proof, which nothing can skip.

@@ -13,7 +13,7 @@ mod word;
 
 pub use command::{Command, Kind, Name};
 pub use confine::confine;
-pub use document::{Document, Item, Proof, ProofEnd};
+pub use document::{Document, Item, PRINCIPLE_SUFFIXES, Proof, ProofEnd};
 pub use grammar::Grammar;
 pub use parser::{Body, parse_definition};
 pub use sentence::{Sentence, split};

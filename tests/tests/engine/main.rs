@@ -9,6 +9,7 @@ mod modules;
 mod operators;
 mod random;
 mod shortcuts;
+mod unnamed;
 mod verdicts;
 mod writes;
 

@@ -245,3 +245,26 @@ fn files_that_cannot_be_joined_with_each_other_are_tried_in_turn() {
     assert!(log.contains("joined=true") && !log.contains("files=3"), "{log}");
     assert_eq!(summary(&cross_checked(&sandbox, "rdeps")), ["on BTF Killed holds"]);
 }
+
+#[test]
+fn a_thin_slice_keeps_an_option_that_outlasts_its_section() {
+    let text = format!(
+        "Definition on := true. {} Section S. Set Default Proof Using \"Type\". End S.
+         Section T. Hypothesis absurd : False. Lemma holds : on = true. Proof. easy. Qed. End T.",
+        idle_instances("a")
+    );
+    check(&[("A.v", &text)], &["on BTF Killed holds"], &["thin=true"]);
+}
+
+#[test]
+fn no_shortcut_gives_a_command_another_reason_to_fail() {
+    let qualified = "Require Case.A. Fail Check (eq_refl : Case.A.on = false).";
+    let thinned = format!(
+        "Definition on := true. Class Known (b : bool) := {{}}. {}
+         #[export] Instance : Known (Nat.even 1) := {{}}. Fail Definition found : Known on := _.",
+        idle_instances("a")
+    );
+    for files in [&[("A.v", "Definition on := true."), ("B.v", qualified)][..], &[("A.v", &thinned)]] {
+        assert_eq!(cross_checked(&project(files), "rdeps")[0].status, "Killed");
+    }
+}

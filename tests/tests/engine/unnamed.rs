@@ -1,0 +1,54 @@
+//! What acts on a proof although neither its text nor its compiled terms show that.
+
+use crate::verdicts::check;
+use crate::{cross_checked, project, summary};
+
+const CLASS: &str = "Class Flag := { flag : bool }.";
+const INSTANCE: &str = "#[export] Instance i : Flag := { flag := true }.";
+
+#[test]
+fn an_instance_reaches_steps_that_leave_no_term() {
+    for script in ["assert (flag = true) by reflexivity. Admitted.", "Check (eq_refl : flag = true). exact I. Qed."] {
+        check(&[("A.v", &format!("{CLASS} {INSTANCE} Lemma l : True. Proof. {script}"))], &["i BTF Killed l"]);
+    }
+}
+
+#[test]
+fn an_instance_reaches_the_callers_of_a_tactic_or_a_notation_that_computes() {
+    let computing = "Ltac give := let b := eval compute in flag in refine b.
+        Notation computed x := ltac:(let b := eval compute in x in exact b) (only parsing).";
+    let holds = "Lemma l : b = true. Proof. reflexivity. Qed.";
+    for user in [
+        &format!("Definition b : bool. Proof. give. Defined. {holds}"),
+        &format!("Definition b := computed flag. {holds}"),
+        "Lemma l : exists b, b = true. Proof. unshelve eexists. give. reflexivity. Qed.",
+    ] {
+        let sandbox = project(&[("A.v", &format!("{CLASS} {computing} {INSTANCE} {user}"))]);
+        assert_eq!(summary(&cross_checked(&sandbox, "rdeps"))[0], "i BTF Killed l");
+    }
+}
+
+#[test]
+fn a_search_newly_succeeds_through_one_side_of_an_equivalence() {
+    let text = "Definition small (n : nat) := false. Inductive Ready (n : nat) : Prop := ready.
+        Axiom when : forall n, small n = true <-> Ready n. #[export] Hint Resolve -> when : core.
+        #[export] Hint Extern 1 (_ = _) => reflexivity : core.
+        Lemma l : Ready 1. Proof. auto. constructor. Qed.";
+    check(&[("A.v", text)], &["small BFT Killed l"]);
+}
+
+#[test]
+fn a_rewriting_hint_newly_applies_through_its_condition() {
+    let text = "Definition small (n : nat) := false. Parameter cost : nat -> bool.
+        Axiom when : forall n, small n = true -> cost n = small n. #[export] Hint Rewrite when using reflexivity : costs.
+        Lemma l : cost 1 = cost 1. Proof. autorewrite with costs. exact (eq_refl (cost 1)). Qed.";
+    check(&[("A.v", text)], &["small BFT Killed l"]);
+}
+
+#[test]
+fn a_slice_keeps_an_induction_principle_that_only_the_mutant_needs() {
+    let text = "Definition on := true. Unset Elimination Schemes. Inductive t := k.
+        Lemma t_ind (P : t -> Prop) : P k -> forall x, P x. Proof. now intros H []. Qed.
+        Lemma l (x : t) : on = true \\/ x = k. Proof. auto; induction x; auto. Qed.";
+    check(&[("A.v", text)], &["on BTF Survived"]);
+}
