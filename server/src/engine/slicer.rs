@@ -16,9 +16,10 @@ use crate::prover::Failure;
 const WORTH_THINNING: usize = 16;
 /// How much dearer a slice may be, if it spares a control.
 const WORTH_A_CONTROL: f64 = 1.25;
-/// Roughly what it takes to start `coqc`, and to state a lemma.
+/// Roughly what it takes to start `coqc`, to state a lemma, and to import an item from a joined file.
 const STARTING: Duration = Duration::from_millis(150);
 const STATING: Duration = Duration::from_millis(2);
+const IMPORTING: Duration = Duration::from_micros(150);
 
 pub(super) struct Slicer {
     definition: ItemRef,
@@ -114,8 +115,13 @@ impl Slicer {
 
 /// A guess at the time that Coq takes to read it.
 pub(super) fn cost(round: &Round, slice: &Slice) -> Duration {
-    let compiled = if slice.files.len() > 1 && !slice.is_joined { slice.files.len() } else { 0 };
-    STARTING * compiled as u32 + cost_within(round, slice, ..)
+    let of_files = match slice.files.len() as u32 {
+        ..=1 => Duration::ZERO,
+        // On average, a file imports half of the slice.
+        files if slice.is_joined => IMPORTING * (files - 1) * slice.size() as u32 / 2,
+        files => STARTING * files,
+    };
+    of_files + cost_within(round, slice, ..)
 }
 
 /// The same for some of its items.

@@ -215,7 +215,10 @@ impl Spread {
         let (item, node) = (unit.item(index), &unit.nodes[index]);
         let runs_no_tactic = || {
             let has_script = item.proof.is_some() || item.command.program;
-            !has_script && unit.has_terms(index) && !unit.document.statement(index).text.contains_str("ltac")
+            let is_known = unit.has_terms(index)
+                || item.command.kind == Kind::Let
+                || matches!(&*item.command.keyword, "Number" | "String");
+            !has_script && is_known && !unit.document.statement(index).text.contains_str("ltac")
         };
         let is_stale = elaborates(item) && !node.is_current;
         (is_stale || has_unknown_terms(unit, index) || node.erasure != Erasure::None)
