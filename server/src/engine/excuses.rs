@@ -6,26 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::explanations::Inquiry;
 use super::uses::Uses;
-use super::{MutantOutcome, Verdict};
+use super::{MutantOutcome, Verdict, placeholders};
 use crate::error::Result;
 use crate::explain::Difference;
-use crate::syntax::{Command, Document, Kind, Span, Word, WordKind, words};
+use crate::syntax::{Command, Kind, Word, WordKind, words};
 
-/// The first argument of each is its result when there is no other.
-const WITH_FALLBACK: [&str; 3] = ["default", "odflt", "hd"];
-/// How authors start a comment on a value that does not matter.
-const DUMMY_REMARKS: [&str; 10] = [
-    "dummy",
-    "junk",
-    "bogus",
-    "arbitrary",
-    "irrelevant",
-    "impossible",
-    "unreachable",
-    "absurd",
-    "cannot happen",
-    "never happens",
-];
 /// How libraries end the name of a type that holds a lemma's cases.
 const VIEW_ENDINGS: [&str; 2] = ["_spec", "_reflect"];
 
@@ -40,6 +25,8 @@ pub enum Excuse {
     Fallback,
     /// The comment after the changed term says that its value does not matter.
     Dummy,
+    /// On the witness both give the same kind of error, with other details.
+    ErrorDetail,
     /// The type holds the cases of a lemma's statement, which only gets weaker.
     View,
     /// The definition steers inference with phantom types.
@@ -54,6 +41,8 @@ pub enum Excuse {
     ForNotations,
     /// No lemma depends on the predicate, whose constructors are rules for the search for instances.
     ForInstances,
+    /// No lemma depends on the definition, which Coq inserts to convert between types.
+    Coercion,
     /// Lemmas depend on the definition, but it is private and no public one is made of it.
     ForProofs,
     /// It carries instances over to another type, and only has to be reversible.
@@ -67,13 +56,9 @@ impl Inquiry<'_> {
             return Ok(());
         }
         let for_all = self.excuse_for_all(mutants)?;
-        let document = &self.unit.document;
         for mutant in mutants.iter_mut().filter(|mutant| mutant.verdict.is_live()) {
-            let before = &document.source.bytes()[document.statement(self.item).span.start..mutant.span.start];
-            let is_fallback = mutant.verdict == Verdict::Underspecified
-                && words(before).last().is_some_and(|word| WITH_FALLBACK.contains(&word.as_str()));
-            let is_dummy = || is_called_a_dummy(document, &mutant.span).then_some(Excuse::Dummy);
-            mutant.explanation.excuse = for_all.or(is_fallback.then_some(Excuse::Fallback)).or_else(is_dummy);
+            mutant.explanation.excuse =
+                for_all.or_else(|| placeholders::excuse(&self.unit.document, self.item, mutant));
         }
         Ok(())
     }
@@ -105,6 +90,7 @@ impl Inquiry<'_> {
                 (&|| command.kind != Kind::Type && is_shorthand(body, has_parameters), Excuse::Shorthand),
                 (&|| uses.serve_a_tactic(), Excuse::ForTactics),
                 (&|| uses.fill_in_a_notation(), Excuse::ForNotations),
+                (&|| uses.make_it_a_coercion(), Excuse::Coercion),
                 (&|| uses.steer_instance_search(), Excuse::ForInstances),
             ]
         } else {
@@ -126,18 +112,6 @@ impl Inquiry<'_> {
         let ask = |inquiry: &mut Self| Ok(inquiry.with_explainer(|explainer| explainer.has_laws())? == Ok(true));
         Ok(self.remembered("laws", ask)? == Some(true))
     }
-}
-
-/// Only a comment on the same line counts, and only if no other branch starts before it.
-fn is_called_a_dummy(document: &Document, changed: &Span) -> bool {
-    let source = &document.source;
-    let next = document.comments.iter().find(|comment| comment.start >= changed.end);
-    next.is_some_and(|comment| {
-        let remark = source.slice(comment.clone()).trim_start_matches(['(', '*', ' ']).to_lowercase();
-        source.line(comment.start) == source.line(changed.start)
-            && !words(&source.bytes()[changed.start..comment.start]).any(|word| word.is("=>") || word.is("else"))
-            && DUMMY_REMARKS.iter().any(|start| remark.starts_with(start))
-    })
 }
 
 fn is_inhabitant(header: &[Word]) -> bool {

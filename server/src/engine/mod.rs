@@ -21,6 +21,7 @@ mod listing;
 mod misspelt;
 mod outcome;
 mod part;
+mod placeholders;
 mod recompile;
 mod renaming;
 mod repair;

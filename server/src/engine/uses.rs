@@ -64,6 +64,11 @@ impl<'a> Uses<'a> {
         self.definition.item.command.kind == Kind::Type && self.mentions.iter().any(declares)
     }
 
+    pub fn make_it_a_coercion(&self) -> bool {
+        let declares = |it: &Sentence| it.item.command.keyword == "Coercion" && it.has(self.name());
+        declares(&self.definition) || self.mentions.iter().any(declares)
+    }
+
     /// Whether it is a part of a notation that is never printed back. A function with a notation of its own is not.
     pub fn fill_in_a_notation(&self) -> bool {
         let notations = || self.mentions.iter().filter(|it| it.item.command.kind == Kind::Notation);

@@ -64,6 +64,8 @@ pub fn excuse(excuse: Excuse) -> String {
         Excuse::Lawful => "the mutant meets the laws of its class too",
         Excuse::Fallback => "this only stands in for a missing value",
         Excuse::Dummy => "your comment says that this value does not matter",
+        Excuse::ErrorDetail => "on this input, only the details of a failure differ",
+        Excuse::Coercion => "it only converts between types",
         Excuse::Constant => "it is a constant, so a lemma could only repeat it",
         Excuse::Shorthand => "it is only shorthand",
         Excuse::View => "this type states a lemma, and no proof needs that part of it",

@@ -19,6 +19,10 @@ Definition halved (o : option nat) :=
   | Some (S n) => 0 (* not a dummy *)
   end.
 
+Inductive outcome := Done (n : nat) | Parse_error (column : nat).
+Definition parsed (b : bool) := if b then Done 0 else Parse_error 0.
+Coercion as_pair (b : bool) := (b, 0).
+
 Definition version := (4, 0).
 Definition from_zero : option nat -> nat := default 0.
 

@@ -116,6 +116,9 @@ fn a_survivor_that_is_probably_meant_to_live_stays_live_but_is_a_note() {
         ("halved", ""),
         ("halved", "dummy"),
         ("halved", ""),
+        ("parsed", ""),
+        ("parsed", "errorDetail"),
+        ("as_pair", "coercion"),
         ("version", "constant"),
         ("from_zero", "shorthand"),
         ("general", ""),
@@ -139,8 +142,8 @@ fn a_survivor_that_is_probably_meant_to_live_stays_live_but_is_a_note() {
     project.write("report.json", report.to_string());
     let annotations = project.run(&["merge", "report.json", "--format", "github"]).stdout;
     let levels = annotations.lines().filter_map(|line| Some(line.split_once(" file=")?.0));
-    assert_eq!(Vec::from_iter(levels), [&["::warning"; 10][..], &["::notice"; 15]].concat(), "{annotations}");
-    assert!(annotations.contains("0 of 22 mutants detected") && annotations.contains("it serves a tactic"));
+    assert_eq!(Vec::from_iter(levels), [&["::warning"; 11][..], &["::notice"; 17]].concat(), "{annotations}");
+    assert!(annotations.contains("0 of 28 mutants detected") && annotations.contains("it serves a tactic"));
 }
 
 #[test]
