@@ -49,10 +49,9 @@ need_coq() {
   [[ -n ${COQBIN-} ]] || have coqc || have rocq || need_packages coq libcoq-stdlib
 }
 
-rust_is_at_least() {
-  local found
-  found=$(cargo --version 2>/dev/null | cut -d ' ' -f 2) && [[ -n $found ]] || return 1
-  printf '%s\n' "$1" "$found" | sort -C -V
+# Takes a program, and the oldest version of it that will do.
+have_version() {
+  [[ $("$1" --version 2>/dev/null) =~ [0-9][0-9.]* ]] && printf '%s\n' "$2" "${BASH_REMATCH[0]}" | sort -C -V
 }
 
 # A Rust of our own goes under .tools, so that the user's toolchains and shell profile stay as they are.
@@ -61,20 +60,15 @@ need_rust() {
   oldest=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$repository/Cargo.toml")
   have cc || need_packages gcc libc6-dev
   PATH=$PATH:$HOME/.cargo/bin
-  rust_is_at_least "$oldest" && return
+  have_version cargo "$oldest" && return
   export RUSTUP_HOME=$tools/rustup CARGO_HOME=$tools/cargo PATH=$tools/cargo/bin:$PATH
   hash -r
-  rust_is_at_least "$oldest" && return
+  have_version cargo "$oldest" && return
   have apt-get || fail "Install Rust $oldest or later (https://rustup.rs), and try again."
   need_packages ca-certificates curl
   curl --proto =https -fsS https://sh.rustup.rs |
     RUSTUP_INIT_SKIP_PATH_CHECK=yes sh -s -- -y --no-modify-path --profile minimal -c clippy -c rustfmt >&2
   hash -r
-}
-
-node_is_at_least() {
-  local found
-  found=$(node --version 2>/dev/null) && printf '%s\n' "$1" "${found#v}" | sort -C -V
 }
 
 need_micromamba() {
@@ -93,9 +87,16 @@ need_micromamba() {
   mv "$folder/download" "$folder/micromamba"
 }
 
-# Takes a word such as actionlint or nodejs=26, and puts that package's programs first on the PATH.
-need_from_conda_forge() {
+# Takes a word such as actionlint or nodejs=26, and installs that package in .tools/actionlint or .tools/nodejs-26.
+fetch_from_conda_forge() {
   local folder=$repository/.tools/${1/=/-}
-  [[ -d $folder/bin ]] || micromamba create -q -y -p "$folder" --override-channels -c conda-forge "$1"
-  PATH=$folder/bin:$PATH
+  [[ ! -d $folder/bin ]] || return 0
+  need_micromamba
+  micromamba create -q -y -p "$folder" --override-channels -c conda-forge "$1"
+}
+
+# Also puts the package's programs first on the PATH.
+need_from_conda_forge() {
+  fetch_from_conda_forge "$1"
+  PATH=$repository/.tools/${1/=/-}/bin:$PATH
 }
