@@ -23,7 +23,7 @@ fn without_descriptions(json: &str) -> Value {
 fn a_stored_report_loses_nothing_and_takes_every_format() {
     let sandbox = stored();
     sandbox.write("other-release.json", sandbox.read("explained.json").replace("0.1.0", "0.0.1"));
-    for name in ["verdicts.json", "explained.json", "other-release.json"] {
+    for name in ["verdicts.json", "explained.json", "notes.json", "other-release.json"] {
         let merged = |format| run(&sandbox, &format!("merge {name} --format {format}"), 2).stdout;
         assert_eq!(without_descriptions(&merged("json")), without_descriptions(&sandbox.read(name)), "{name}");
         for format in ["human", "html", "sarif", "markdown", "github"] {
