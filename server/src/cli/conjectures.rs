@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use super::exit::Exit;
 use super::output::{self, PlainFormat};
 use super::setup::Setup;
-use crate::engine::{Conjectures, Statements, Tested};
+use crate::engine::{Conjectures, Statements, Tested, misspelt_comments};
 use crate::error::{Error, Result};
 use crate::report::wording::{self, printable};
 use crate::testing::{self, Budget, Census, Finding, Generator, fragment};
@@ -95,6 +95,7 @@ pub fn test(arguments: Test, coqbin: Option<&Path>) -> Result<Exit> {
         results.push(tested);
     })?;
     printed?;
+    results.chunk_by(|one, next| one.path == next.path).for_each(|in_file| warn_of_misspelt_comments(&in_file[0]));
     let is_found = |name: &&String| results.iter().any(|tested| Statements::is_called(&tested.name, name));
     if let Some(name) = lemma.iter().find(|name| !is_found(name)) {
         return Err(Error::Setup(format!("no statement is called `{name}`")));
@@ -151,6 +152,12 @@ fn seconds() -> clap::builder::RangedU64ValueParser {
 
 fn request(setup: &Setup, budget: Budget) -> Conjectures<'_> {
     Conjectures { project: &setup.project, settings: &setup.settings, files: &setup.files, budget }
+}
+
+fn warn_of_misspelt_comments(Tested { path, source, .. }: &Tested) {
+    for (comment, fault) in misspelt_comments(source) {
+        output::say(&printable(&format!("warning: {}:{}: {fault}", path.display(), source.line(comment.start))));
+    }
 }
 
 fn line(tested: &Tested) -> String {

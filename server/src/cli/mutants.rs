@@ -120,6 +120,7 @@ pub fn show(Show { id, path, operators, brittle }: Show, coqbin: Option<&Path>) 
         Error::Setup(format!("no mutant has the id `{id}`; `list` prints the ids, which change with their definition"))
     })?;
     output::print(&terminal::mutant(entry, Destination::StandardOutput.has_colour()))?;
+    publish::say_remarks(&report);
     Ok(Exit::Success)
 }
 

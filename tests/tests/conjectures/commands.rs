@@ -24,6 +24,14 @@ fn unproved_statements_are_tested_and_reported_as_json() {
 }
 
 #[test]
+fn a_comment_that_only_resembles_a_directive_gets_one_warning() {
+    let text = "Conjecture a : 1 = 1.\n(* mutant: size 2 *)\nConjecture b : forall n, n <= n.";
+    let output = Sandbox::with_files(&[("A.v", text)]).run(&[&["test"], &SMALL[..]].concat());
+    let warning = "warning: A.v:2: this comment is ignored, since it does not start with `(* mutants:`";
+    assert_eq!((output.code, output.stderr.trim()), (0, warning));
+}
+
+#[test]
 fn a_lemma_is_picked_by_name_proved_or_not() {
     let project = Sandbox::with_files(&[("A.v", MIXED)]);
     let run = |name| project.run(&[&["test", "--lemma", name], &SMALL[..]].concat());
