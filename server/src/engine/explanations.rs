@@ -23,7 +23,7 @@ use crate::explain::{Difference, Explainer};
 use crate::graph::{Treatment, Unit};
 use crate::prover::{Repl, Reply};
 use crate::syntax::{confine, split};
-use crate::testing::TestingLibrary;
+use crate::testing::{Call, TestingLibrary};
 
 /// One definition, with a REPL of its own: testing loads libraries and can use much memory, which
 /// must not touch a verdict.
@@ -194,7 +194,7 @@ impl Inquiry<'_> {
         self.offer_fixes(&mut definition.mutants, &witnessed)
     }
 
-    fn compare(&mut self, sentence: &[u8]) -> Result<(Difference, Option<String>)> {
+    fn compare(&mut self, sentence: &[u8]) -> Result<(Difference, Option<Call>)> {
         let compared = self.remembered(("difference", sentence), |inquiry| {
             let (_, started) = (inquiry.repl()?, Instant::now());
             let compared = inquiry.with_explainer(|explainer| explainer.compare(sentence))?;

@@ -11,19 +11,20 @@ use crate::error::Result;
 use crate::explain::{Difference, Example, Survivor};
 use crate::graph::{Purpose, Slice};
 use crate::syntax::{Document, Kind, words};
+use crate::testing::Call;
 
 impl Inquiry<'_> {
     /// `witnessed` has the index of each live mutant with a witness, its sentence, and the witness's call.
-    pub fn offer_fixes(&mut self, mutants: &mut [MutantOutcome], witnessed: &[(usize, Vec<u8>, String)]) -> Result<()> {
+    pub fn offer_fixes(&mut self, mutants: &mut [MutantOutcome], witnessed: &[(usize, Vec<u8>, Call)]) -> Result<()> {
         let (document, item) = (&*self.unit.document, self.item);
         let places = places(document, item);
         let Some(&last) = places.last().filter(|_| !witnessed.is_empty()) else { return Ok(()) };
         let survivors = witnessed.iter().map(|(index, sentence, call)| {
-            let (needs_implicits, result) = match &mutants[*index].explanation.difference {
-                Some(Difference::Witness(witness)) => (witness.input.starts_with('@'), &*witness.original),
-                _ => (false, ""),
+            let result = match &mutants[*index].explanation.difference {
+                Some(Difference::Witness(witness)) => &*witness.original,
+                _ => "",
             };
-            Survivor { sentence, call, needs_implicits, result }
+            Survivor { sentence, call, result }
         });
         let (survivors, stretches) = (Vec::from_iter(survivors), self.stretches(&places));
         // Any name that is declared or imported on the way could hide one that an example uses.

@@ -42,7 +42,6 @@ pub(super) fn can_join(round: &Round, slice: &Slice, targets: &[ItemRef]) -> boo
     slice.files.len() > 1
         && files().map(|file| module(round, file)).collect::<BTreeSet<_>>().len() == slice.files.len()
         && targets.iter().all(sees_all)
-        && !targets.iter().any(|target| round.unit(target.file()).expects_failure(target.item()))
         && files().all(is_understood)
         && !workspace.order.with_ancestors(files()).into_iter().any(is_shadowed)
         && !slice.has_rivals(&workspace.order, |file| &**round.unit(file))

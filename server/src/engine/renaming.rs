@@ -38,8 +38,7 @@ impl Renaming {
         let mut marked = Vec::new();
         for step in steps {
             let command = Command::read(step);
-            // Elsewhere, the same word in the body means an earlier namesake.
-            let is_recursive = command.kind == Kind::Type || command.keyword.ends_with("Fixpoint");
+            let is_recursive = command.is_recursive(step);
             let is_own = |word: &Word| {
                 command.names.iter().any(|name| name.span == word.span || (is_recursive && word.is(&name.text)))
             };

@@ -72,6 +72,9 @@ impl Slicer {
         // What the mutants name comes before the definition, and so adds nothing to a full slice in place.
         purpose.stated.extend(self.named(round));
         let full = in_place.unwrap_or_else(|| Slice::full(&purpose));
+        if purpose.run.iter().any(|item| round.unit(item.file()).item(item.item()).expects_failure) {
+            return full;
+        }
         let thin = self.thins.then(|| Slice::thin(&purpose, edit.operator.adds_constants())).flatten();
         let slice = thin.filter(|thin| thin.size() + WORTH_THINNING <= full.size()).unwrap_or(full);
         Slice { is_joined: self.joins && can_join(round, &slice, targets), ..slice }

@@ -1,5 +1,6 @@
 //! The order in which one mutant meets its targets: the likeliest killers first, then all the rest.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
@@ -64,13 +65,16 @@ impl Stages {
         let in_that_file = |target: &&Target| target.item.file == file;
         let first = items(nearest.iter().copied().filter(in_that_file).take(ACROSS_FILES));
         let later = [items(open.iter().filter(in_that_file)), items(nearest)].map(|part| (part, PASS_A_LATER));
+        let mut parts = Vec::from_iter((self.passed == 0).then_some((first, PASS_THE_FIRST)).into_iter().chain(later));
+        // Each costing builds a slice.
+        parts.retain(|(part, _)| part.len() < all.len());
+        parts.dedup_by(|(next, _), (part, _)| next == part);
         let cost = |part: &BTreeSet<ItemRef>| cost(&Vec::from_iter(part.iter().copied()));
-        let at_once = cost(&all);
+        let at_once = LazyCell::new(|| cost(&all));
         let pays = |(part, passing): &(BTreeSet<ItemRef>, f64)| {
-            part.len() < all.len() && cost(part) + cost(&(&all - part)).mul_f64(*passing) <= at_once
+            cost(part) + cost(&(&all - part)).mul_f64(*passing) <= *at_once
         };
-        let mut parts = (self.passed == 0).then_some((first, PASS_THE_FIRST)).into_iter().chain(later);
-        parts.find(pays).map(|(part, _)| part)
+        parts.into_iter().find(pays).map(|(part, _)| part)
     }
 }
 

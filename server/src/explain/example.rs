@@ -9,7 +9,7 @@ use super::{Explainer, Steps, is_readable, run};
 use crate::error::Result;
 use crate::prover::{Failure, Reply};
 use crate::syntax::split;
-use crate::testing::{Detail, Dialogue, LIB, Stoppable, prepare};
+use crate::testing::{Call, Detail, Dialogue, LIB, Stoppable, prepare};
 
 /// The CPU time for one sentence of an example.
 const EFFORT: Duration = Duration::from_secs(1);
@@ -29,10 +29,8 @@ const PROOFS_OF_PROPOSITIONS: [&str; 7] = [
 #[derive(Hash)]
 pub struct Survivor<'a> {
     pub sentence: &'a [u8],
-    /// The witness's input, without notations.
-    pub call: &'a str,
-    /// Its implicit arguments are not those that Coq would infer.
-    pub needs_implicits: bool,
+    /// The witness's input.
+    pub call: &'a Call,
     /// What the original gives.
     pub result: &'a str,
 }
@@ -87,7 +85,7 @@ impl Explainer<'_> {
 fn draft_all(dialogue: &mut Dialogue, survivors: &[Survivor], place: usize) -> Stoppable<Vec<Example>> {
     let mut examples = Vec::new();
     for (index, survivor) in survivors.iter().enumerate() {
-        if survivors[..index].iter().all(|earlier| earlier.call != survivor.call)
+        if survivors[..index].iter().all(|earlier| earlier.call.explicit != survivor.call.explicit)
             && let Some((statement, proof)) = draft(dialogue, survivor)?
         {
             examples.push(Example { statement, proof: proof.to_owned(), place, kills: Vec::new() });
@@ -99,8 +97,9 @@ fn draft_all(dialogue: &mut Dialogue, survivors: &[Survivor], place: usize) -> S
 /// Coq does not always read back what it prints, so it prints more and more until it does.
 fn draft(
     dialogue: &mut Dialogue,
-    Survivor { call, needs_implicits, result, .. }: &Survivor,
+    Survivor { call, result, .. }: &Survivor,
 ) -> Stoppable<Option<(String, &'static str)>> {
+    let Call { explicit: call, needs_implicits, .. } = call;
     let say = |proposition: String| format!("let P := constr:({proposition}) in idtac \"@term\" P");
     let (tactic, proofs) = match *result {
         "True" => (say(call.to_string()), &PROOFS_OF_PROPOSITIONS[..]),

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::Result;
 use crate::process::Cancel;
 use crate::prover::Repl;
-use crate::testing::{Budget, Counterexample, Dialogue, Finding, Stoppable, Tester, listed};
+use crate::testing::{Budget, Call, Counterexample, Dialogue, Finding, Stoppable, Tester, listed};
 pub use equivalence::Method;
 pub use example::{Example, Survivor};
 use twins::Twins;
@@ -61,7 +61,7 @@ pub struct Explainer<'a> {
 
 impl Explainer<'_> {
     /// `mutant` is the mutated sentence. With a witness may come its input, as [`Survivor`] takes it.
-    pub fn compare(&mut self, mutant: &[u8]) -> Result<(Difference, Option<String>)> {
+    pub fn compare(&mut self, mutant: &[u8]) -> Result<(Difference, Option<Call>)> {
         let (twins, limit) = (Twins::new(self.definition, mutant), self.limit);
         let compared = self.tester().dialogue(|dialogue| {
             run(dialogue, &twins.steps, limit)?;
@@ -107,12 +107,11 @@ fn run(dialogue: &mut Dialogue, steps: &Steps, limit: Duration) -> Stoppable<()>
     steps.iter().try_for_each(|step| Ok(dialogue.send_within(step, limit)?.map(drop)?))
 }
 
-fn witness(found: Counterexample, twins: &Twins) -> (Difference, Option<String>) {
+fn witness(found: Counterexample, twins: &Twins) -> (Difference, Option<Call>) {
     let (original, mutant) = found.results.unwrap_or_default();
     let call = found.call.filter(|call| twins.is_callable && is_readable(&call.shown));
-    let (input, explicit) = call.map(|call| (call.shown, call.explicit)).unzip();
-    let input = input.unwrap_or_else(|| listed(&found.bindings));
-    (Difference::Witness(Witness { input, original, mutant }), explicit)
+    let input = call.as_ref().map_or_else(|| listed(&found.bindings), |call| call.shown.clone());
+    (Difference::Witness(Witness { input, original, mutant }), call)
 }
 
 fn is_readable(term: &str) -> bool {

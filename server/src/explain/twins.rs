@@ -23,9 +23,7 @@ impl Twins {
         let uses = |text: &[u8]| -> Vec<Span> {
             words(text).filter(|word| names.contains(&word.as_str())).map(|word| word.span).collect()
         };
-        // A plain definition can use an earlier namesake.
-        let is_recursive = command.kind == Kind::Type
-            || words(&mutant).any(|word| ["Fixpoint", "CoFixpoint", "Function", "Equations"].contains(&word.as_str()));
+        let is_recursive = command.is_recursive(&mutant);
         let own = if is_recursive { uses(&mutant) } else { vec![command.names[0].span.clone()] };
 
         let mut steps = vec![without_registration(marked(&mutant, &own), &command)];

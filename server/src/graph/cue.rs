@@ -137,7 +137,10 @@ impl Reader<'_, '_> {
         let mut cues = Vec::new();
         for name in constants {
             let item = self.names.sure(self.unit, self.index, name)?;
-            cues.extend(self.by_outline(item, name.rsplit('.').next(), inference)?);
+            // A constructor has no outline, and is about its type.
+            let is_of_a_type =
+                matches!((inference, self.unit.item(item).command.kind), (Inference::Instance, Kind::Type));
+            cues.extend(self.by_outline(item, name.rsplit('.').next(), inference).or(is_of_a_type.then(Vec::new))?);
         }
         // Terms show the use of a constant, and not of the command that let Coq infer it.
         Some(cues.into_iter().chain(self.about(constants)?).collect())

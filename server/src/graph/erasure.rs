@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use super::Unit;
+use super::discarded::drops_a_scrutinee;
 use super::names::Names;
 use super::unit::Edge;
 use crate::syntax::{Command, Kind, ProofEnd, Sentence, Word, WordKind, words};
@@ -19,7 +20,9 @@ pub(super) enum Erasure {
 pub(super) fn by_computing(unit: &Unit, index: usize) -> Erasure {
     let item = unit.item(index);
     let computes = |sentence: &Sentence| {
-        evaluates(sentence) || words(&sentence.text).any(|word| matches!(word.text, b"Eval" | b"ltac" | b"ltac2"))
+        evaluates(sentence)
+            || words(&sentence.text).any(|word| matches!(word.text, b"Eval" | b"ltac" | b"ltac2"))
+            || (item.command.kind == Kind::Notation && drops_a_scrutinee(sentence))
     };
     let statement = unit.document.statement(index);
     // MathComp's idiom only exposes a structure's constructor.
@@ -51,7 +54,7 @@ pub(super) fn by_steps(unit: &Unit, index: usize, edges: &[Edge], names: &Names)
     let calls = Vec::from_iter(edges.iter().filter(|edge| is_run && calls_evaluator(unit, edge, names)));
     if calls.iter().any(|edge| edge.has(Edge::MEANING)) {
         Erasure::InMeaning
-    } else if is_given_up || !calls.is_empty() || script.iter().any(only_checks) {
+    } else if is_given_up || !calls.is_empty() || item.has_checks || script.iter().any(asserts_only) {
         Erasure::InProof
     } else {
         Erasure::None
@@ -89,7 +92,6 @@ fn evaluates(sentence: &Sentence) -> bool {
         && words(&sentence.text).skip_while(|word| !word.is("eval")).any(|word| word.is("in"))
 }
 
-fn only_checks(step: &Sentence) -> bool {
-    matches!(&*Command::read(&step.text).keyword, "Check" | "Compute" | "Eval" | "Fail" | "Succeed")
-        || ["assert_fails", "assert_succeeds"].iter().any(|tactic| step.text.contains_str(tactic))
+fn asserts_only(step: &Sentence) -> bool {
+    ["assert_fails", "assert_succeeds"].iter().any(|tactic| step.text.contains_str(tactic))
 }

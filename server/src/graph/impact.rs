@@ -1,10 +1,12 @@
 //! Which items can behave differently once a definition is mutated.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use bstr::ByteSlice;
 
 use super::cue::Cue;
+use super::discarded::{can_infer, is_unfoldable};
 use super::erasure::Erasure;
 use super::unit::{Edge, elaborates};
 use super::{Health, ItemRef, Unit};
@@ -65,6 +67,8 @@ struct Arrival {
 struct Spread {
     /// An instance, a coercion or a canonical structure has changed.
     implicit: bool,
+    /// The cues of those that Coq can unfold.
+    unfoldable: BTreeMap<ItemRef, Arc<[Cue]>>,
     /// Something that only tactics use has changed.
     hints: bool,
     everything: bool,
@@ -99,6 +103,7 @@ impl Impact {
         let mut own = FileMarks { items: vec![Mark::default(); unit.nodes.len()], spread: Spread::default() };
         for required in requires.iter().filter_map(|file| self.files.get(file)) {
             own.spread.implicit |= required.spread.implicit;
+            own.spread.unfoldable.extend(required.spread.unfoldable.clone());
             own.spread.hints |= required.spread.hints;
             own.spread.everything |= required.spread.everything;
         }
@@ -113,7 +118,7 @@ impl Impact {
                 own.items[index] = Mark { is_type: unit.item(index).command.kind == Kind::Type, ..arrival.mark };
                 own.spread.absorb(unit, index, &arrival);
                 if arrival.mark.is_changed && self.acts_unnamed(unit, index, &own) {
-                    *if is_for_tactics(unit, index) { &mut own.spread.hints } else { &mut own.spread.implicit } = true;
+                    own.spread.add_unnamed(unit, index);
                 }
             }
             if arrival.is_reached {
@@ -215,14 +220,24 @@ impl Spread {
         let (item, node) = (unit.item(index), &unit.nodes[index]);
         let runs_no_tactic = || {
             let has_script = item.proof.is_some() || item.command.program;
-            let is_known = unit.has_terms(index)
-                || item.command.kind == Kind::Let
-                || matches!(&*item.command.keyword, "Number" | "String");
+            let is_known = unit.has_terms(index) || item.command.kind == Kind::Let || item.command.declares_literals();
             !has_script && is_known && !unit.document.statement(index).text.contains_str("ltac")
         };
         let is_stale = elaborates(item) && !node.is_current;
-        (is_stale || has_unknown_terms(unit, index) || node.erasure != Erasure::None)
-            && (self.implicit || (self.hints && (is_stale || !runs_no_tactic())))
+        let is_hidden = is_stale || has_unknown_terms(unit, index) || node.erasure != Erasure::None;
+        (is_hidden && (self.implicit || (self.hints && (is_stale || !runs_no_tactic()))))
+            || (node.near.is_some() && self.unfoldable.values().any(|cues| can_infer(unit, index, cues)))
+    }
+
+    fn add_unnamed(&mut self, unit: &Unit, index: usize) {
+        if is_for_tactics(unit, index) {
+            self.hints = true;
+        } else {
+            self.implicit = true;
+            if is_unfoldable(unit, index) {
+                self.unfoldable.insert(ItemRef::new(unit.file, index), unit.nodes[index].cues.clone());
+            }
+        }
     }
 
     fn absorb(&mut self, unit: &Unit, index: usize, arrival: &Arrival) {
@@ -243,7 +258,9 @@ impl Spread {
 
         let section_end = item.section.and_then(|section| unit.item(section).partner).unwrap_or(0);
         match (command.kind, mark.distance) {
-            (Kind::Variable, Some(_)) => self.hypothesis_end = self.hypothesis_end.max(section_end),
+            (Kind::Variable, distance) if distance.is_some() || self.can_hide_in(unit, index) => {
+                self.hypothesis_end = self.hypothesis_end.max(section_end);
+            }
             (Kind::Let, Some(0)) => self.let_end = section_end,
             _ => {}
         }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::cue::cues;
+use super::discarded;
 use super::erasure::{self, Erasure};
 use super::hypotheses::name_takers;
 use super::modules::{add_modules, holders, with_originals};
@@ -15,7 +16,7 @@ use super::stamp::Stamper;
 use super::unit::{Edge, Edges, add};
 use super::{FileFacts, ItemRef, Node, Unit, identities};
 use crate::digest::Digest;
-use crate::syntax::{Document, Kind, Word, WordKind, words};
+use crate::syntax::{Command, Document, Kind, Word, WordKind, words};
 
 /// What builds have told about a file.
 #[derive(Clone, Debug, Default)]
@@ -57,6 +58,7 @@ impl Unit {
             // The edges take no account of these, which would make a use of each name in a script.
             unit.nodes[index].erasure = erasure::by_steps(&unit, index, &edges, &names).max(unit.nodes[index].erasure);
             unit.nodes[index].is_evaluator = erasure::is_evaluator(&unit, index, &edges, &mut names);
+            unit.nodes[index].near = discarded::near(&unit, index, &edges, &mut names);
             let node = |to: ItemRef| &names.unit(&unit, to.file()).nodes[to.item()];
             let leaves_no_trace = leaves_no_trace(&unit, index)
                 || (unit.item(index).command.kind == Kind::Notation
@@ -70,7 +72,7 @@ impl Unit {
             });
             let known = std::mem::take(&mut unit.nodes[index]);
             unit.nodes[index] = Node { meaning, check, is_current, edges, aids, leaves_no_trace, ..known };
-            unit.nodes[index].cues = cues(&unit, index, &mut names);
+            unit.nodes[index].cues = cues(&unit, index, &mut names).into();
             block = match (unit.item(index).command.kind, unit.item(index).partner) {
                 (Kind::Section | Kind::Module, _) => Some(index),
                 (Kind::End, Some(opener)) => unit.nodes[opener].block,
@@ -81,6 +83,7 @@ impl Unit {
         }
         unit.context = stamper.finish();
         mark_inlined(&mut unit);
+        discarded::forget_used_hypotheses(&mut unit);
         unit
     }
 
@@ -154,12 +157,18 @@ fn edges(unit: &Unit, index: usize, notations: &[(ItemRef, bool)], names: &mut N
             }
         }
     }
-    if unit.item(index).command.kind == Kind::Obligation {
+    if meets_obligations(unit, index) {
         let programs = (0..index).filter(|&item| unit.item(item).command.program);
         add(&mut edges, programs.map(|item| ItemRef::new(unit.file, item)), real);
     }
     let here = ItemRef::new(unit.file, index);
     edges.range(..here).map(|(&to, &flags)| Edge::new(to, flags)).collect()
+}
+
+fn meets_obligations(unit: &Unit, index: usize) -> bool {
+    let (item, text) = (unit.item(index), &unit.document.statement(index).text);
+    let tried = || Command::read(text[item.command.keyword_end..].trim_ascii_start()).kind;
+    item.command.kind == Kind::Obligation || (item.command.only_checks() && tried() == Kind::Obligation)
 }
 
 fn add_mentions(unit: &Unit, index: usize, notations: &[(ItemRef, bool)], names: &mut Names, edges: &mut Edges) {

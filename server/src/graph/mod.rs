@@ -2,6 +2,7 @@
 
 mod change;
 mod cue;
+mod discarded;
 mod erasure;
 mod exports;
 mod facts;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::sight::Sight;
 use super::{ItemRef, Unit};
-use crate::syntax::{Command, Item, Kind, words};
+use crate::syntax::{Item, Kind, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Treatment {
@@ -65,10 +65,6 @@ impl Slice {
     /// Also leaves out the instances, coercions, sections and so on whose cues nothing in it meets.
     /// With `any_foreign`, any constant of an installed library can appear in a goal.
     pub fn thin(purpose: &Purpose, any_foreign: bool) -> Option<Self> {
-        let has_fail = |unit: &Unit, item: &ItemRef| unit.file == item.file() && unit.expects_failure(item.item());
-        if purpose.read.iter().any(|(unit, _)| purpose.run.iter().any(|item| has_fail(unit, item))) {
-            return None;
-        }
         let mut sight = Sight::new(purpose, ItemRef::new(0, 0));
         let whole = purpose.loaded.iter().map(|&unit| (unit, unit.nodes.len()));
         let mut dormant = Vec::new();
@@ -150,12 +146,6 @@ impl Unit {
             _ if self.can_admit(item) => Treatment::Admit,
             _ => Treatment::Run,
         }
-    }
-
-    /// Whether it has a `Fail`, which passes whatever a shortcut breaks, so that no control shows that.
-    pub fn expects_failure(&self, item: usize) -> bool {
-        self.item(item).command.keyword == "Fail"
-            || self.document.script(item).iter().any(|step| Command::read(&step.text).keyword == "Fail")
     }
 
     /// Whether it acts only on the items that name it, or name what it is about.

@@ -52,10 +52,12 @@ pub struct Node {
     pub(super) aids: Vec<(ItemRef, bool)>,
     /// The item that opens the innermost section or module around it.
     pub(super) block: Option<usize>,
-    pub(super) cues: Vec<Cue>,
+    pub(super) cues: Arc<[Cue]>,
     /// A notation that can use a definition without leaving it in the term.
     pub(super) leaves_no_trace: bool,
     pub(super) erasure: Erasure,
+    /// For one that may throw a term away, the items that tell which instances Coq can infer there.
+    pub(super) near: Option<FxHashSet<ItemRef>>,
     /// A tactic or a notation that passes its erasure on to those who use it.
     pub(super) is_evaluator: bool,
     /// A `Let` whose terms are part of those of a later constant.

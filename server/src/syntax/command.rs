@@ -93,6 +93,16 @@ impl Command {
         matches!(self.kind, Kind::Section | Kind::Module | Kind::End | Kind::Load) || self.is_require()
     }
 
+    /// Whether it reads a term and keeps nothing of it.
+    pub fn only_checks(&self) -> bool {
+        matches!(self.keyword.as_str(), "Check" | "Compute" | "Eval" | "Fail" | "Succeed")
+    }
+
+    /// Whether it tells how numbers or strings are read, which runs no tactic.
+    pub fn declares_literals(&self) -> bool {
+        matches!(self.keyword.as_str(), "Number" | "String")
+    }
+
     /// Whether `text`, which it was read from, marks it as local.
     pub fn is_local(&self, text: &[u8]) -> bool {
         words(&text[..self.keyword_end]).any(|word| word.is("Local") || word.is("local"))
@@ -100,8 +110,14 @@ impl Command {
 
     /// Whether `text`, which it was read from, declares a record.
     pub fn has_fields(&self, text: &[u8]) -> bool {
-        let body = words(text).skip_while(|word| !word.is_definition_sign());
-        self.kind == Kind::Type && body.take(3).any(|word| word.is("{"))
+        let all = Vec::from_iter(words(text));
+        self.kind == Kind::Type && (0..all.len()).any(|index| opens_fields(&all, index))
+    }
+
+    /// Whether its own names in `text`, which it was read from, mean what it declares, and not earlier namesakes.
+    pub fn is_recursive(&self, text: &[u8]) -> bool {
+        let recurses = |word: Word| matches!(word.text, b"Fixpoint" | b"CoFixpoint" | b"Function" | b"Equations");
+        self.kind == Kind::Type || words(text).any(recurses)
     }
 
     /// Whether it is a class that no computation turns into another, and that gives no instance.
@@ -155,6 +171,11 @@ impl Name {
 /// Whether the word can be part of the attributes and modifiers before a command's keyword.
 pub(super) fn is_prefix(word: &Word) -> bool {
     word.depth > 0 || word.kind != WordKind::Name || MODIFIERS.contains(&word.as_str())
+}
+
+/// Only a constructor's name can stand between a record's sign and its brace.
+fn opens_fields(words: &[Word], index: usize) -> bool {
+    words[index].depth == 0 && words[index].is("{") && words[..index].iter().rev().take(2).any(Word::is_definition_sign)
 }
 
 /// A field or a constructor is made a coercion or an instance by its sign, or by an attribute.
@@ -262,10 +283,8 @@ fn names<'a>(kind: Kind, keyword: &str, arguments: &'a [Word<'a>]) -> impl Itera
             Kind::Lemma if keyword == "Derive" => own || index + 2 == arguments.len(),
             Kind::Definition | Kind::Let | Kind::Lemma | Kind::Tactic => own || follows(&["with", "where"], 0),
             Kind::Type => {
-                // Only a constructor's name can stand between the sign and the brace.
-                let opens_fields = || arguments[..index - 1].iter().rev().take(2).any(Word::is_definition_sign);
-                let is_field =
-                    is_record && in_body && ((follows(&["{"], 0) && opens_fields()) || follows(&[";", "]"], 1));
+                let is_first = index > 0 && opens_fields(arguments, index - 1);
+                let is_field = is_record && in_body && (is_first || follows(&[";", "]"], 1));
                 let has_attribute = || {
                     let opener = arguments[..index - 1].iter().rposition(|word| word.depth == 0);
                     opener.is_some_and(|at| at > 0 && arguments[at - 1].text.ends_with(b"#"))

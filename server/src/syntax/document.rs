@@ -38,6 +38,10 @@ pub struct Item {
     pub partner: Option<usize>,
     /// The type after which it is named as an induction principle. Tactics find it by that name.
     pub eliminates: Option<usize>,
+    /// It is or has a `Fail`, which passes whatever a shortcut breaks, so that no control shows that.
+    pub expects_failure: bool,
+    /// Its script has a command that reads a term and keeps nothing of it.
+    pub has_checks: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -168,9 +172,17 @@ fn items(sentences: &[Sentence], mut in_program_mode: bool) -> Vec<Item> {
             items[opener].partner = Some(index);
             (modules, section) = (items[opener].modules.clone(), items[opener].section);
         }
-        let eliminates = eliminated_type(&command, &items);
-        let item =
-            Item { command, sentences: start..end, proof, modules: modules.clone(), section, partner, eliminates };
+        let item = Item {
+            eliminates: eliminated_type(&command, &items),
+            expects_failure: commands[start..end].iter().any(|it| it.keyword == "Fail"),
+            has_checks: commands[start + 1..end].iter().any(Command::only_checks),
+            command,
+            sentences: start..end,
+            proof,
+            modules: modules.clone(),
+            section,
+            partner,
+        };
         match (item.command.kind, item.command.names.first()) {
             (Kind::Module, Some(name)) => modules = format!("{modules}{}.", name.text).into(),
             (Kind::Section, _) => section = Some(index),

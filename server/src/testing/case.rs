@@ -101,10 +101,15 @@ impl<'a> Case<'a> {
         let has_function = |term: &str| words(term.as_bytes()).any(|word| word.is("fun") || word.is("λ"));
         let hides_function =
             bindings.iter().any(|binding| has_function(&binding.value)) && !shown.as_deref().is_some_and(has_function);
-        if hides_function || self.plan.varies_instances {
+        let needs_implicits = hides_function || self.plan.varies_instances;
+        if needs_implicits {
             shown = dialogue.print(&tactic, Detail::ArgumentsOf(&explicit))?;
         }
         let Some(shown) = shown else { return Ok(None) };
-        Ok(Some(Call { shown: dialogue.without_predicates(&shown)?, explicit: with_at_signs(&explicit) }))
+        Ok(Some(Call {
+            shown: dialogue.without_predicates(&shown)?,
+            explicit: with_at_signs(&explicit),
+            needs_implicits,
+        }))
     }
 }

@@ -29,11 +29,13 @@ pub struct Counterexample {
     pub cases: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Call {
     pub shown: String,
     /// Without notations or implicit arguments.
     pub explicit: String,
+    /// Its implicit arguments are not those that Coq would infer.
+    pub needs_implicits: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

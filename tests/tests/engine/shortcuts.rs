@@ -268,3 +268,17 @@ fn no_shortcut_gives_a_command_another_reason_to_fail() {
         assert_eq!(cross_checked(&project(files), "rdeps")[0].status, "Killed");
     }
 }
+
+#[test]
+fn a_failed_instance_search_is_repeated_on_a_full_slice_that_is_still_joined() {
+    let first = "Class Known (b : bool) := {}. Definition on := true.";
+    let second = format!(
+        "Require Import Case.A. {} #[export] Instance : Known true := {{}}.
+         Lemma found : Known on. Proof. exact _. Qed.",
+        idle_instances("a")
+    );
+    let log = log_of_run(&project(&[("A.v", first), ("B.v", &second)]));
+    let failures = log.lines().filter(|line| line.contains("failures across files") && line.contains("BTF"));
+    let shortcuts = failures.map(|line| ["thin=true", "joined=true"].map(|sign| line.contains(sign)));
+    assert_eq!(Vec::from_iter(shortcuts), [[true, true], [false, true]], "{log}");
+}

@@ -14,6 +14,38 @@ fn an_instance_reaches_steps_that_leave_no_term() {
 }
 
 #[test]
+fn an_instance_reaches_a_term_that_is_thrown_away() {
+    let goal = "Lemma l : true = true -> True. Proof.";
+    for (user, killer) in [
+        (format!("{goal} intro H. change (flag = true) in H. exact I. Qed."), "l"),
+        (format!("{goal} unify flag true. trivial. Qed."), "l"),
+        (format!("Require Import ssreflect. {goal} rewrite -[true]/(@flag ltac:(exact _)) => _. exact I. Qed."), "l"),
+        (format!("Ltac same H := change (flag = true) in H. {goal} intro H. same H. exact I. Qed."), "l"),
+        ("Definition l := match (eq_refl : flag = true) with _ => tt end.".to_owned(), "l"),
+        ("Axiom a : true = true -> 0 = 1. #[export] Hint Rewrite (a (eq_refl flag)) : db.".to_owned(), "Hint Rewrite"),
+        ("Section S. Hypothesis H : eq_refl flag = eq_refl true. End S.".to_owned(), "H"),
+        ("Section S. Hypothesis H : flag = true. Lemma l : True. try discriminate H. exact I. Qed. End S.".into(), "l"),
+    ] {
+        let sandbox = project(&[("A.v", &format!("{CLASS} {INSTANCE} {user}"))]);
+        assert_eq!(summary(&cross_checked(&sandbox, "rdeps"))[0], format!("i BTF Killed {killer}"), "{user}");
+    }
+}
+
+#[test]
+fn a_definition_reaches_the_users_of_a_notation_that_drops_it() {
+    let text = r#"Definition on := true. Notation "[[ x ]]" := (match (eq_refl : on = true) with _ => x end) (only parsing).
+        Definition v := [[ tt ]]."#;
+    check(&[("A.v", text)], &["on BTF Killed v"]);
+}
+
+#[test]
+fn a_mutant_that_leaves_an_obligation_reaches_a_check_that_none_is_left() {
+    let text = "Require Import Program. Definition on := true.
+        Program Definition s : {b | b = Nat.even O} := on. Fail Next Obligation. Admit Obligations.";
+    check(&[("A.v", text)], &["on BTF Killed Fail Next"]);
+}
+
+#[test]
 fn an_instance_reaches_the_callers_of_a_tactic_or_a_notation_that_computes() {
     let computing = "Ltac give := let b := eval compute in flag in refine b.
         Notation computed x := ltac:(let b := eval compute in x in exact b) (only parsing).";
