@@ -11,6 +11,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         document.name(item);
         document.source.position(document.name_span(item).end);
     }
+    for comment in &document.comments {
+        document.source.directive(comment);
+    }
     for sentence in &document.sentences {
         confine(&sentence.text);
         for word in words(&sentence.text).take(20) {

@@ -12,6 +12,7 @@ pub mod syntax;
 pub mod project {
     mod flags;
     pub mod project_file;
+    mod source;
 }
 
 #[path = "../../server/src/prover"]

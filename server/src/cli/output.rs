@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use crate::error::{AtPath, Error, Result};
-use crate::project::{DESCRIPTION_FILES, SETTINGS_FILE};
+use crate::project::{DESCRIPTION_FILES, SETTINGS_FILE, has_extension};
 use crate::report::wording::printable;
 
 /// The formats of the commands that write no full report.
@@ -35,9 +35,7 @@ impl Destination {
             return Err(Error::Setup(format!("{} is a folder; --output takes a file", path.display())));
         }
         let is_named = |name: &&str| path.file_name().is_some_and(|file| file == *name);
-        if path.extension().is_some_and(|it| it == "v")
-            || DESCRIPTION_FILES.iter().chain([&SETTINGS_FILE]).any(is_named)
-        {
+        if has_extension(path, "v") || DESCRIPTION_FILES.iter().chain([&SETTINGS_FILE]).any(is_named) {
             return Err(Error::Setup(format!("--output names the report, which is not to replace {}", path.display())));
         }
         // `/dev/stdout` can stand for a regular file, which holds the output of others too.

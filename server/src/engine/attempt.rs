@@ -23,6 +23,12 @@ pub(super) enum Attempt {
     Failed(ItemRef, usize, Failure),
 }
 
+impl Attempt {
+    pub fn is_lost(&self) -> bool {
+        matches!(self, Self::Failed(.., Failure::Lost(_)))
+    }
+}
+
 /// What Coq is to read.
 #[derive(Clone, Copy)]
 pub(super) struct Check<'a> {
@@ -83,14 +89,6 @@ pub(super) fn attempt(worker: &mut Worker, check: &Check) -> Result<Attempt> {
         definition = unit.document.name(item)
     );
     Ok(outcome)
-}
-
-/// A lost process is replaced, and the check tried once more.
-pub(super) fn twice(mut check: impl FnMut() -> Result<Attempt>) -> Result<Attempt> {
-    match check()? {
-        Attempt::Failed(_, _, Failure::Lost(_)) => check(),
-        outcome => Ok(outcome),
-    }
 }
 
 /// For a failure that belongs to no item, which is an open obligation: the program among `items`

@@ -15,6 +15,7 @@ use super::{Audience, repair};
 use crate::digest::Digest;
 use crate::error::{AtPath, Error, Result};
 use crate::graph::{FileFacts, Health, ItemFacts};
+use crate::process::retried;
 use crate::project::Folder;
 use crate::prover::{Compilation, Failure, Library};
 use crate::syntax::Document;
@@ -149,10 +150,7 @@ fn compile(job: &Job, file: usize, health: &[Health], repaired: bool) -> Result<
     folder.write(&source.path, &script.text)?;
     let limit = (job.engine.audience == Audience::Editor).then_some(repair::FILE_LIMIT);
     let run = || job.prover.compile(&folder.root, &source.path, &source.flags, limit, job.cancel);
-    let mut compilation = run()?;
-    if matches!(compilation.reply, Err(Failure::Lost(_))) {
-        compilation = run()?;
-    }
+    let compilation = retried(run, Compilation::is_lost)?;
     let path = source.path.display();
     match (&compilation.reply, compilation.place) {
         (Ok(()), _) => {}

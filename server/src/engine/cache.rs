@@ -18,14 +18,16 @@ use crate::project::create_private;
 
 const DATABASE_FILES: [&str; 3] = ["results.sqlite", "results.sqlite-wal", "results.sqlite-shm"];
 const LIBRARIES: &str = "libraries";
-const MOST_VALUE_BYTES: i64 = 512 << 20;
+const MOST_VALUE_BYTES: u64 = 512 << 20;
 const MOST_LIBRARY_BYTES: u64 = 2 << 30;
 
 pub(super) struct Cache {
     database: Mutex<Connection>,
     libraries: PathBuf,
-    /// Since the libraries were last trimmed. A language server can keep adding them for weeks.
-    added_bytes: Mutex<u64>,
+    most_value_bytes: u64,
+    /// Since each was last trimmed. A language server can keep adding to both for weeks.
+    added_to_values: Mutex<u64>,
+    added_to_libraries: Mutex<u64>,
     today: i64,
 }
 
@@ -46,16 +48,24 @@ impl Cache {
         };
         // Two processes that create the database at once would refuse each other.
         let opening = fs::File::open(&libraries).and_then(|lock| lock.lock().map(|()| lock)).at(&libraries)?;
-        let mut opened = connect(folder, MOST_VALUE_BYTES);
+        let mut opened = connect(folder);
         if opened.as_ref().is_err_and(is_damaged) {
             clean_cache(folder)?;
-            opened = connect(folder, MOST_VALUE_BYTES);
+            opened = connect(folder);
         }
         drop(opening);
         let database = opened
             .map_err(|error| Error::Setup(format!("the cache in {} cannot be used: {error}", folder.display())))?;
         let today = (SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() / 86_400) as i64;
-        let cache = Self { database: Mutex::new(database), libraries, added_bytes: Mutex::new(0), today };
+        let cache = Self {
+            database: Mutex::new(database),
+            libraries,
+            most_value_bytes: MOST_VALUE_BYTES,
+            added_to_values: Mutex::new(0),
+            added_to_libraries: Mutex::new(0),
+            today,
+        };
+        cache.trim_values();
         cache.trim_libraries();
         Ok(cache)
     }
@@ -76,14 +86,14 @@ impl Cache {
         if let Err(error) = self.database.lock().execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", row) {
             tracing::warn!("a result was not cached: {error}");
         }
+        if is_trim_due(&self.added_to_values, value.len() as u64, self.most_value_bytes) {
+            self.trim_values();
+        }
     }
 
     pub fn put_library(&self, digest: Digest, file: &Path) {
         let _ = fs::hard_link(file, self.libraries.join(format!("{digest}.vo")));
-        let mut added = self.added_bytes.lock();
-        *added += fs::metadata(file).map_or(0, |it| it.len());
-        if *added > MOST_LIBRARY_BYTES / 32 {
-            *added = 0;
+        if is_trim_due(&self.added_to_libraries, fs::metadata(file).map_or(0, |it| it.len()), MOST_LIBRARY_BYTES) {
             self.trim_libraries();
         }
     }
@@ -101,6 +111,16 @@ impl Cache {
         is_whole
     }
 
+    fn trim_values(&self) {
+        let in_use = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size";
+        let database = self.database.lock();
+        if database.query_row(in_use, [], |row| row.get(0)).is_ok_and(|bytes: i64| bytes as u64 > self.most_value_bytes)
+        {
+            let older_half = "SELECT rowid FROM entries ORDER BY used, rowid LIMIT (SELECT count(*) / 2 FROM entries)";
+            let _ = database.execute(&format!("DELETE FROM entries WHERE rowid IN ({older_half})"), []);
+        }
+    }
+
     fn trim_libraries(&self) {
         let mut libraries = stored_libraries(&self.libraries);
         libraries.sort_unstable_by_key(|(used, ..)| std::cmp::Reverse(*used));
@@ -114,7 +134,14 @@ impl Cache {
     }
 }
 
-fn connect(folder: &Path, most_bytes: i64) -> rusqlite::Result<Connection> {
+fn is_trim_due(added: &Mutex<u64>, more: u64, bound: u64) -> bool {
+    let mut added = added.lock();
+    let is_due = *added + more > bound / 32;
+    *added = if is_due { 0 } else { *added + more };
+    is_due
+}
+
+fn connect(folder: &Path) -> rusqlite::Result<Connection> {
     // The folder may be open to others. SQLite gives its other files the mode of this one.
     let _ = fs::File::options().write(true).create_new(true).mode(0o600).open(folder.join(DATABASE_FILES[0]));
     let database = Connection::open(folder.join(DATABASE_FILES[0]))?;
@@ -123,11 +150,6 @@ fn connect(folder: &Path, most_bytes: i64) -> rusqlite::Result<Connection> {
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;
          CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, value BLOB, checksum BLOB, used INTEGER);",
     )?;
-    let in_use = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size";
-    if database.query_row(in_use, [], |row| row.get::<_, i64>(0))? > most_bytes {
-        let older_half = "SELECT rowid FROM entries ORDER BY used, rowid LIMIT (SELECT count(*) / 2 FROM entries)";
-        database.execute(&format!("DELETE FROM entries WHERE rowid IN ({older_half})"), [])?;
-    }
     Ok(database)
 }
 
@@ -166,9 +188,8 @@ mod tests {
     #[test]
     fn past_their_bound_the_older_values_go() {
         let folder = TempDir::new().unwrap();
-        let cache = Cache::open(folder.path()).unwrap();
+        let cache = Cache { most_value_bytes: 50_000, ..Cache::open(folder.path()).unwrap() };
         (0..4).for_each(|number| cache.put(Digest::of(number), &"x".repeat(10_000)));
-        connect(folder.path(), 40_000).unwrap();
         let is_kept = |number| cache.get::<String>(Digest::of(number)).is_some();
         assert_eq!([0, 1, 2, 3].map(is_kept), [false, false, true, true]);
     }

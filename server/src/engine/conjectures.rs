@@ -1,17 +1,15 @@
 //! Takes the tester to a project's statements, and keeps what it finds in the cache.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use parking_lot::Mutex;
-
+use super::environment::BINARY;
 use super::{Engine, Visit, Visited};
 use crate::digest::Digest;
-use crate::error::{AtPath, Error, Result};
+use crate::error::{Error, Result};
 use crate::process::Cancel;
 use crate::project::{Project, Settings};
-use crate::syntax::{Document, Kind, ProofEnd, Source, Span, confine};
+use crate::syntax::{Document, Kind, ProofEnd, Source, Span, confine, label};
 use crate::testing::{Budget, Census, Count, Directives, Finding, Tester, TestingLibrary};
 
 pub struct Conjectures<'a> {
@@ -79,35 +77,23 @@ impl Engine {
         self.visit_with_library(request, &is_last, cancel, &mut |mut visited, library| {
             let document = visited.document;
             let last = &document.sentences[document.items[visited.item].sentences.clone()];
-            let lost = |failure| Error::Setup(format!("Coq cannot reach the end of the file: {failure}"));
-            let repl = visited.repl_with(library)?.map_err(lost)?;
-            for sentence in last {
-                repl.send(&confine(&sentence.text), request.budget.time, cancel)?.map_err(lost)?;
-            }
-            count = Tester { repl, budget: request.budget, cancel }.count(census)?;
+            let (counted, _) = visited.answer(|visited| {
+                let repl = match visited.repl_with(library)? {
+                    Ok(repl) => repl,
+                    Err(failure) => return Ok(Err(failure)),
+                };
+                for sentence in last {
+                    if let Err(failure) = repl.send(&confine(&sentence.text), request.budget.time, cancel)? {
+                        return Ok(Err(failure));
+                    }
+                }
+                Tester { repl, budget: request.budget, cancel }.count(census).map(Ok)
+            })?;
+            count =
+                counted.map_err(|failure| Error::Setup(format!("Coq cannot reach the end of the file: {failure}")))?;
             Ok(())
         })?;
         Ok(count)
-    }
-
-    /// The folder lasts as long as the engine. [`Self::install`] fills it.
-    pub(super) fn testing_library(&self) -> Result<TestingLibrary> {
-        TestingLibrary::new(&self.scratch.path().join("testing"), &self.toolchain)
-    }
-
-    /// Puts the library where a REPL can load it.
-    pub(super) fn install(&self, library: &TestingLibrary, cancel: &Cancel) -> Result<()> {
-        static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-        let (file, _turn) = (library.file(), ONE_AT_A_TIME.lock());
-        if file.exists() {
-            return Ok(());
-        }
-        if let Some(bytes) = self.cache.get::<Vec<u8>>(library.key) {
-            return fs::write(&file, bytes).at(&file);
-        }
-        library.compile(cancel)?;
-        self.cache.put(library.key, &fs::read(&file).at(&file)?);
-        Ok(())
     }
 
     fn visit_with_library(
@@ -170,20 +156,16 @@ fn test(
     cancel: &Cancel,
 ) -> Result<Finding> {
     let sentence = &visited.document.statement(visited.item).text;
-    let version = (env!("CARGO_PKG_VERSION"), library.key);
-    let key = Digest::of(("finding", version, visited.context_key, sentence, name, directives, budget));
+    let key = Digest::of(("finding", *BINARY, library.key, visited.context_key, sentence, name, directives, budget));
     if let Some(finding) = visited.recall(key) {
         return Ok(finding);
     }
-    let repl = match visited.repl_with(library)? {
-        Ok(repl) => repl,
-        Err(failure) => return Ok(Finding::Untestable { reason: format!("Coq cannot reach it: {failure}") }),
-    };
-    let short_name = name.rsplit('.').next().unwrap_or(name);
-    let finding = Tester { repl, budget, cancel }.test_statement(sentence, short_name, directives)?;
-    // A lost process or a missing program may not be the case next time.
-    let may_change = !repl.is_alive() || !directives.generators.is_empty();
-    if !(may_change && matches!(finding, Finding::Untestable { .. })) {
+    let (finding, is_lasting) = visited.answer(|visited| match visited.repl_with(library)? {
+        Ok(repl) => Tester { repl, budget, cancel }.test_statement(sentence, label(name), directives),
+        Err(failure) => Ok(Finding::Untestable { reason: format!("Coq cannot reach it: {failure}") }),
+    })?;
+    // A generator's program may have been installed by next time.
+    if is_lasting && (directives.generators.is_empty() || !matches!(finding, Finding::Untestable { .. })) {
         visited.remember(key, &finding);
     }
     Ok(finding)

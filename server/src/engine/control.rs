@@ -10,6 +10,7 @@ use super::worker::{Worker, cpu_of};
 use crate::digest::Digest;
 use crate::error::Result;
 use crate::graph::{ItemRef, Slice};
+use crate::process::retried;
 
 /// By the slice that was tried.
 #[derive(Default)]
@@ -40,7 +41,7 @@ fn passes(worker: &mut Worker, check: &Check) -> Result<bool> {
         None if slice.is_replayed(definition) && slice.last().is_some_and(is_dear) => sentence,
         _ => WHOLE,
     };
-    let result = match attempt::twice(|| attempt::attempt(worker, &Check { until, ..*check }))? {
+    let result = match retried(|| attempt::attempt(worker, &Check { until, ..*check }), Attempt::is_lost)? {
         Attempt::Passed(_) => Control::PassedUpTo(until),
         Attempt::Failed(item, _, failure) => {
             tracing::info!("{} fails unmutated: {failure}", round.unit(item.file()).document.name(item.item()));

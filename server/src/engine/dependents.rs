@@ -13,6 +13,7 @@ use crate::error::Result;
 use crate::explain::BUDGET;
 use crate::graph::{Impact, ItemRef, Slice};
 use crate::prover::{Failure, Repl};
+use crate::syntax::label;
 use crate::testing::{Directives, Finding, Tester, listed};
 
 /// For one mutant. If none of these is refuted, later ones are not likely to be.
@@ -102,8 +103,7 @@ impl Inquiry<'_> {
         let slice = self.slice(mutant, statements);
         let changed: Vec<usize> = slice.files.keys().copied().collect();
         let walk = Walk { round, definition, mutant, slice: &slice, statements };
-        // What is found is kept only if that one is alive.
-        let _ = self.repl()?;
+        self.prepare()?;
         let folder = job.folder_with(job.workspace.order.imports_of(&changed))?;
         for &file in &changed {
             let (source, unit, mut script) = (&job.workspace.files[file], round.unit(file), Script::default());
@@ -114,7 +114,10 @@ impl Inquiry<'_> {
             if statements.iter().any(|it| it.file() == file) {
                 let flags = [&source.flags[..], &self.library.flags()].concat();
                 match job.prover.repl(&folder.root, &source.path, &flags, job.cancel)? {
-                    Ok(mut repl) => walk.read(&mut repl, file, tests)?,
+                    Ok(mut repl) => {
+                        walk.read(&mut repl, file, tests)?;
+                        reply = repl.status();
+                    }
                     Err(failure) => reply = Err(failure),
                 }
             }
@@ -122,6 +125,9 @@ impl Inquiry<'_> {
             if reply.is_ok() && !tests.is_over() && is_required {
                 let limit = job.time_limit((0..unit.nodes.len()).map(|item| cpu_of(unit, item)).sum());
                 reply = job.prover.compile(&folder.root, &source.path, &source.flags, Some(limit), job.cancel)?.reply;
+            }
+            if matches!(reply, Err(Failure::Lost(_))) {
+                self.guest.record_loss();
             }
             reply.unwrap_or_else(|failure| tests.stick(&source.path.to_string_lossy(), &failure));
             if tests.is_over() {
@@ -165,8 +171,7 @@ impl<'a> Walk<'a> {
             if self.statements.contains(&here) {
                 let (sentence, name) = (&unit.document.statement(item).text, name());
                 let mut tester = Tester { repl, budget: BUDGET, cancel: job.cancel };
-                let short_name = name.rsplit('.').next().unwrap_or_default();
-                let finding = tester.test_statement(sentence, short_name, &directives(self.round, here))?;
+                let finding = tester.test_statement(sentence, label(&name), &directives(self.round, here))?;
                 tests.record(here, name, finding);
             }
             if tests.is_over() || item + 1 == end {

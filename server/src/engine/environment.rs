@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use super::Engine;
 use crate::digest::Digest;
-use crate::project::{PrivateCopy, Project};
+use crate::project::{PrivateCopy, Project, has_extension};
 
 /// Raised with any change to how a file is split into items, or to what is stored of its build.
 const BUILD_FORMAT: u32 = 10;
@@ -26,7 +26,7 @@ pub(super) fn environment(engine: &Engine, project: &Project, copy: &PrivateCopy
         let walk = ignore::WalkBuilder::new(folder).standard_filters(false).follow_links(true).build().flatten();
         let is_read = |entry: &ignore::DirEntry| match entry.depth() {
             0 => entry.path().is_file(),
-            _ => entry.path().extension().is_some_and(|it| it == "vo" || it == "cmxs"),
+            _ => ["vo", "cmxs"].iter().any(|extension| has_extension(entry.path(), extension)),
         };
         for entry in walk.filter(is_read) {
             libraries.extend(entry.metadata().map(|it| (entry.into_path(), it.len(), it.modified().ok())));
@@ -53,7 +53,7 @@ pub(super) fn environment(engine: &Engine, project: &Project, copy: &PrivateCopy
 
 /// A `.vo` file ends with the checksums of its parts. Any other has to be read whole.
 fn ending(path: &PathBuf, size: u64) -> Option<Digest> {
-    let length = if path.extension().is_some_and(|it| it == "vo") { size.min(1024) } else { size };
+    let length = if has_extension(path, "vo") { size.min(1024) } else { size };
     let mut bytes = vec![0; length as usize];
     File::open(path).and_then(|file| file.read_exact_at(&mut bytes, size - length)).ok()?;
     Some(Digest::of(bytes))

@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use serde::{Deserialize, Serialize};
 
 use super::explanations::Inquiry;
-use super::uses::Uses;
+use super::users::Users;
 use super::{MutantOutcome, Verdict, placeholders};
 use crate::error::Result;
 use crate::explain::Difference;
@@ -82,7 +82,7 @@ impl Inquiry<'_> {
         if command.keyword == "Instance" && self.has_laws()? {
             return Ok(Some(Excuse::Lawful));
         }
-        let uses = LazyCell::new(|| Uses::of(self.round, unit.file, self.item));
+        let uses = LazyCell::new(|| Users::of(self.round, unit.file, self.item));
         let rules: &[(&dyn Fn() -> bool, Excuse)] = if is_unspecified {
             &[
                 (&|| mentions(&["phant", "phant_id", "phantom"]), Excuse::Phantom),

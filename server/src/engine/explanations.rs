@@ -8,11 +8,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::environment::BINARY;
+use super::guest::{self, Guest};
 use super::job::Job;
 use super::round::{Extent, Round};
 use super::script::steps;
-use super::visit::Guest;
-use super::worker::cpu_of;
+use super::worker::{Gait, cpu_of};
 use super::{
     Audience, DefinitionOutcome, Event, FileOutcome, Mode, MutantOutcome, Questioned, Request, Verdict, schedule,
     threads,
@@ -32,7 +32,7 @@ pub(super) struct Inquiry<'a> {
     pub unit: &'a Unit,
     pub item: usize,
     pub library: &'a TestingLibrary,
-    guest: &'a mut Guest,
+    pub guest: &'a mut Guest,
     allowance: &'a Allowance,
 }
 
@@ -68,7 +68,7 @@ pub(super) fn add(job: &Job, files: &mut [FileOutcome], spent: Duration) -> Resu
 
     let explain_file = |file: &mut FileOutcome| -> Result<()> {
         let Some(index) = job.workspace.index_of(&file.path) else { return Ok(()) };
-        let (unit, mut guest) = (round.unit(index), Guest::new(library.flags().into(), false));
+        let (unit, mut guest) = (round.unit(index), Guest::new(library.flags().into(), Gait::Statements));
         (job.emit)(Event::Progress { done: 1.0, activity: format!("explaining {}", file.path.display()) });
         for number in 0..file.definitions.len() {
             let definition = &file.definitions[number];
@@ -125,17 +125,23 @@ impl Allowance {
 impl Inquiry<'_> {
     /// Stands just before the definition.
     pub fn repl(&mut self) -> Result<Reply<&mut Repl>> {
+        self.prepare()?;
+        self.guest.repl(self.round, self.unit.file, self.item)
+    }
+
+    /// Lets a REPL load the testing library. The allowance runs from then on.
+    pub fn prepare(&self) -> Result<()> {
         let job = self.round.job;
         job.engine.install(self.library, job.cancel)?;
         self.allowance.start.get_or_init(Instant::now);
-        self.guest.repl(self.round, self.unit.file, self.item)
+        Ok(())
     }
 
     /// What the cache has for this definition and `question`, or else what `work` finds if there is time.
     pub fn remembered<T: Serialize + DeserializeOwned>(
         &mut self,
         question: impl std::hash::Hash,
-        work: impl FnOnce(&mut Self) -> Result<T>,
+        work: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<Option<T>> {
         let job = self.round.job;
         job.cancel.check()?;
@@ -146,10 +152,9 @@ impl Inquiry<'_> {
             return Ok(known);
         }
         let before = self.allowance.spent();
-        let found = work(self)?;
+        let (found, is_lasting) = guest::answer(self, |inquiry| inquiry.guest, work)?;
         self.allowance.record(before);
-        // A lost process may not be lost next time.
-        if self.guest.is_alive() {
+        if is_lasting {
             job.engine.cache.put(key, &found);
         }
         Ok(Some(found))

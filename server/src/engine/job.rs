@@ -9,9 +9,10 @@ use parking_lot::Mutex;
 
 use super::build::Built;
 use super::ledger::Ledger;
+use super::memory::Memory;
 use super::round::{Extent, Round};
 use super::worker::Worker;
-use super::workspace::{Memory, Workspace};
+use super::workspace::Workspace;
 use super::{Analysis, Audience, DefinitionOutcome, Engine, Event, FileOutcome, Request, Work, schedule, selection};
 use super::{explanations, fallout};
 use crate::error::{Error, Result};

@@ -8,7 +8,7 @@ use super::round::Round;
 use super::script::{Step, open_blocks, steps};
 use crate::graph::{ItemRef, Slice, Treatment};
 use crate::mutate::Edit;
-use crate::syntax::{Kind, WordKind, words};
+use crate::syntax::{Kind, WordKind, label, words};
 
 /// The name of the one file.
 pub(super) const JOINED: &str = "MutantsJoined";
@@ -100,7 +100,7 @@ fn as_module<'a>(round: &'a Round, slice: &Slice, file: usize, mutant: Option<(I
 }
 
 fn module<'a>(round: &'a Round, file: usize) -> &'a str {
-    round.unit(file).library().rsplit('.').next().unwrap_or_default()
+    label(round.unit(file).library())
 }
 
 impl<'a> Requirement<'a> {

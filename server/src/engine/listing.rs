@@ -13,6 +13,7 @@ use crate::digest::Digest;
 use crate::error::Result;
 use crate::graph::Unit;
 use crate::mutate::{Edit, skip_reason};
+use crate::process::retried;
 use crate::prover::Failure;
 
 /// The edits, and whether they may be stored. Before its file is built, a failure here can be the
@@ -20,7 +21,7 @@ use crate::prover::Failure;
 pub(super) fn find_edits(worker: &mut Worker, unit: &Unit, item: usize) -> Result<(Option<Edits>, bool)> {
     let (round, started) = (worker.round, Instant::now());
 
-    let mut find = || {
+    let find = || {
         let seat = match worker.park(unit.file, item)? {
             Ok(seat) => seat,
             Err(failure) => return Ok(Err(Failure::Lost(format!("the file could not be read up to it: {failure}")))),
@@ -39,10 +40,7 @@ pub(super) fn find_edits(worker: &mut Worker, unit: &Unit, item: usize) -> Resul
         tracing::debug!(spent = "finding mutants", seconds, definition = unit.document.name(item));
         edits
     };
-    let mut found = find()?;
-    if matches!(found, Err(Failure::Lost(_))) && round.extent == Extent::All {
-        found = find()?;
-    }
+    let found = retried(find, |found| matches!(found, Err(Failure::Lost(_))) && round.extent == Extent::All)?;
     let is_lasting = matches!(found, Ok(_) | Err(Failure::Rejected(_)));
     Ok((
         Some(found.map_err(|failure| failure.to_string())).filter(|it| it.is_ok() || round.extent == Extent::All),

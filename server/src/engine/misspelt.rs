@@ -8,21 +8,18 @@ use crate::testing::Directives;
 
 /// Each with its fault.
 pub fn misspelt_comments(source: &Source) -> Vec<(Span, String)> {
-    let with_fault = |comment: Span| {
-        let fault = fault(source.slice(comment.clone()).strip_circumfix("(*", "*)")?.trim())?;
-        Some((comment, fault))
-    };
+    let with_fault = |comment: Span| fault(source, &comment).map(|fault| (comment, fault));
     split(source.bytes(), &mut Vec::new()).comments.into_iter().filter_map(with_fault).collect()
 }
 
-fn fault(comment: &str) -> Option<String> {
-    let Some(directive) = comment.strip_prefix("mutants:") else {
-        return resembles_a_directive(comment)
+fn fault(source: &Source, comment: &Span) -> Option<String> {
+    let Some(directive) = source.directive(comment) else {
+        return resembles_a_directive(&source.comment_text(comment))
             .then(|| "this comment is ignored, since it does not start with `(* mutants:`".to_owned());
     };
     let expected = || Directives::VERBS.join(", ");
     match directive.split_whitespace().next() {
-        Some(verb) if Directives::VERBS.contains(&verb) => mistyped_code(comment),
+        Some(verb) if Directives::VERBS.contains(&verb) => mistyped_code(&directive),
         Some(verb) => Some(format!("`{verb}` is unknown after `mutants:`; expected one of {}", expected())),
         None => Some(format!("nothing follows `mutants:`; expected one of {}", expected())),
     }

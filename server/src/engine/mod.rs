@@ -14,10 +14,12 @@ mod explanations;
 mod fallout;
 mod fixes;
 mod fork;
+mod guest;
 mod job;
 mod joined;
 mod ledger;
 mod listing;
+mod memory;
 mod misspelt;
 mod outcome;
 mod part;
@@ -36,10 +38,11 @@ mod script;
 mod selection;
 mod slicer;
 mod stages;
+mod testing_library;
 mod threads;
 mod trial;
 mod twinned;
-mod uses;
+mod users;
 mod visit;
 mod worker;
 mod workspace;
@@ -71,7 +74,7 @@ pub struct Engine {
     cache: Cache,
     pool: Pool,
     launcher: Launcher,
-    memory: Mutex<workspace::Memory>,
+    memory: Mutex<memory::Memory>,
     /// Last, so that the processes in it have ended before it is removed.
     scratch: Scratch,
 }

@@ -9,9 +9,9 @@ use rustc_hash::FxHashMap;
 
 use crate::error::Result;
 use crate::process::Cancel;
-use crate::project::{FileRole, PrivateCopy, Project, SupportFile, read_source};
+use crate::project::{FileRole, PrivateCopy, Project, SupportFile, file_read_by, has_extension, read_source};
 use crate::prover::Prover;
-use crate::syntax::{Command, Document, Kind, Source, words};
+use crate::syntax::{Command, Document, Kind, Source};
 
 /// The project's support files, and those of its sources that a `Load` may name.
 pub(super) fn support(project: &Project, documents: &[&Document]) -> Vec<SupportFile> {
@@ -83,13 +83,10 @@ pub(super) fn resolve(
 
 fn loaded_stems(document: &Document) -> Vec<String> {
     let loads = (0..document.items.len()).filter(|&item| document.items[item].command.kind == Kind::Load);
-    let stem = |item| {
-        let name = words(&document.statement(item).text).filter(|word| !word.is(".")).last()?;
-        Some(name.as_str().trim_matches('"').rsplit('/').next()?.trim_end_matches(".v").to_owned())
-    };
-    loads.filter_map(stem).collect()
+    let files = loads.filter_map(|item| file_read_by(document.statement(item)));
+    files.filter_map(|file| Some(file.file_stem()?.to_str()?.to_owned())).collect()
 }
 
 fn has_stem(path: &Path, stems: &[String]) -> bool {
-    path.extension().is_some_and(|it| it == "v") && stems.iter().any(|stem| path.file_stem() == Some(stem.as_ref()))
+    has_extension(path, "v") && stems.iter().any(|stem| path.file_stem() == Some(stem.as_ref()))
 }

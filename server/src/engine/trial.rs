@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 
-use super::attempt::{self, Attempt, Check, WHOLE, twice};
+use super::attempt::{self, Attempt, Check, WHOLE};
 use super::control;
 use super::fork::Fork;
 use super::ledger::{Fate, Record};
@@ -18,6 +18,7 @@ use super::worker::Worker;
 use crate::error::Result;
 use crate::graph::{Impact, ItemRef, Slice, Target};
 use crate::mutate::Edit;
+use crate::process::retried;
 use crate::prover::Failure;
 
 /// What the mutants of one definition share.
@@ -112,7 +113,7 @@ impl Trials {
         }
         let ((unit, item), started) = (round.units(self.definition), Instant::now());
         record.is_checked = true;
-        match twice(|| recompile::rebuild(round, self.definition, edit))? {
+        match retried(|| recompile::rebuild(round, self.definition, edit), Attempt::is_lost)? {
             Attempt::Failed(item, sentence, failure) => record.fate = Some(self.fate(round, item, sentence, failure)),
             Attempt::Passed(_) => record.survive(round, self.definition),
         }
@@ -152,7 +153,7 @@ impl Trials {
             return Ok(None);
         }
         let check = Check { definition: self.definition, slice: &slice, until: WHOLE, edit: Some(edit), fork: None };
-        match twice(|| attempt::attempt(worker, &check))? {
+        match retried(|| attempt::attempt(worker, &check), Attempt::is_lost)? {
             Attempt::Passed(drifted) => record.drift(round, &drifted),
             Attempt::Failed(item, sentence, failure)
                 if !check.may_blame_shortcut(item, &failure)

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use super::guest::{self, Guest};
 use super::job::Job;
 use super::round::{Extent, Round};
-use super::worker::{Gait, Seat};
+use super::worker::Gait;
 use super::{Engine, Request, schedule};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
@@ -33,52 +34,11 @@ pub struct Visited<'a> {
     pub path: &'a Path,
     pub document: &'a Document,
     pub item: usize,
-    /// Changes with the meaning of its statement.
-    pub key: Digest,
     /// Changes with the text of every item before it, here and in the files required.
     pub context_key: Digest,
     round: &'a Round<'a>,
     file: usize,
     guest: &'a mut Guest,
-}
-
-/// A REPL in one file, apart from those that give verdicts. No process starts until it is asked
-/// for, and a lost one is replaced.
-pub(super) struct Guest {
-    /// On top of the file's own.
-    flags: Vec<String>,
-    run_proofs: bool,
-    seat: Option<Seat>,
-}
-
-impl Guest {
-    pub fn new(flags: Vec<String>, run_proofs: bool) -> Self {
-        Self { flags, run_proofs, seat: None }
-    }
-
-    /// Stands just before the item.
-    pub fn repl(&mut self, round: &Round, file: usize, item: usize) -> Result<Reply<&mut Repl>> {
-        self.seat.take_if(|seat| !seat.parked.repl.is_alive());
-        let seat = match &mut self.seat {
-            Some(seat) => seat,
-            empty => match round.job.start_repl(file, &self.flags)? {
-                Ok(parked) => {
-                    let gait = if self.run_proofs { Gait::Proofs } else { Gait::Statements };
-                    empty.insert(Seat::new(parked, round.unit(file).clone(), gait))
-                }
-                Err(failure) => return Ok(Err(failure)),
-            },
-        };
-        Ok(seat.walk_to(round, item)?.map(|()| &mut seat.parked.repl))
-    }
-
-    pub fn is_alive(&self) -> bool {
-        self.seat.as_ref().is_some_and(|seat| seat.parked.repl.is_alive())
-    }
-
-    pub fn replace_if_bloated(&mut self, job: &Job) {
-        self.seat.take_if(|seat| seat.parked.is_bloated(job.memory_share()));
-    }
 }
 
 impl Visited<'_> {
@@ -91,6 +51,11 @@ impl Visited<'_> {
     pub(super) fn repl_with(&mut self, library: &TestingLibrary) -> Result<Reply<&mut Repl>> {
         self.round.job.engine.install(library, self.round.job.cancel)?;
         self.repl()
+    }
+
+    /// See [`guest::answer`].
+    pub(super) fn answer<T>(&mut self, work: impl FnMut(&mut Self) -> Result<T>) -> Result<(T, bool)> {
+        guest::answer(self, |visited| visited.guest, work)
     }
 
     pub fn recall<T: serde::de::DeserializeOwned>(&self, key: Digest) -> Option<T> {
@@ -123,14 +88,14 @@ impl Engine {
             if let Some(Err(cause)) = job.builds[file].get() {
                 return Err(Error::Unbuildable(cause.clone()));
             }
-            let (unit, mut guest) = (round.unit(file), Guest::new(visit.flags.to_vec(), visit.run_proofs));
+            let gait = if visit.run_proofs { Gait::Proofs } else { Gait::Statements };
+            let (unit, mut guest) = (round.unit(file), Guest::new(visit.flags.to_vec(), gait));
             for item in chosen(&unit.document).into_iter().filter(|&item| unit.health(item) != Health::Rejected) {
                 let before: Vec<Digest> = unit.nodes[..item].iter().map(|node| node.identity).collect();
                 visitor(Visited {
                     path: &job.workspace.files[file].path,
                     document: &unit.document,
                     item,
-                    key: unit.nodes[item].meaning,
                     context_key: Digest::of((job.imports_key(file), before)),
                     round: &round,
                     file,

@@ -100,8 +100,8 @@ impl<'a> Worker<'a> {
     pub fn replace_if_bloated(&mut self) {
         let share = self.round.job.memory_share();
         self.seat.take_if(|seat| seat.parked.is_bloated(share));
-        let held = self.seat.as_ref().map_or(0, |seat| seat.parked.repl.memory_bytes());
-        self.joined.take_if(|(_, parked)| held + parked.repl.memory_bytes() > share);
+        let held = self.seat.as_ref().map_or(0, |seat| seat.parked.repl.usage().memory_bytes);
+        self.joined.take_if(|(_, parked)| held + parked.repl.usage().memory_bytes > share);
     }
 
     /// Gives up the REPLs beside which another Coq process would not fit in this worker's memory.
@@ -115,7 +115,7 @@ impl<'a> Worker<'a> {
     }
 
     fn is_crowding(&self, parked: &Parked) -> bool {
-        parked.repl.memory_bytes() * 2 > self.round.job.memory_share()
+        parked.repl.usage().memory_bytes * 2 > self.round.job.memory_share()
     }
 
     /// An editor keeps the REPL for the next save.

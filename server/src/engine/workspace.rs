@@ -5,15 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bstr::BString;
-use rustc_hash::FxHashMap;
 
 use super::Engine;
-use super::build::Build;
 use super::environment::environment;
 use super::requirements::{self, stub, support};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
-use crate::graph::{FileOrder, Unit};
+use crate::graph::FileOrder;
 use crate::process::Cancel;
 use crate::project::{FileRole, PrivateCopy, Project, ProjectFile, read_source};
 use crate::prover::Prover;
@@ -34,15 +32,6 @@ pub(super) struct File {
     pub text: Digest,
     /// Of the toolchain, the installed libraries, and its own path and flags.
     pub environment: Digest,
-}
-
-/// What an engine keeps of each file between requests, so as not to redo it.
-#[derive(Default)]
-pub(super) struct Memory {
-    pub documents: FxHashMap<PathBuf, (Arc<Document>, Digest)>,
-    pub builds: FxHashMap<PathBuf, Arc<Build>>,
-    /// With a hash of all that it was linked from.
-    pub units: FxHashMap<PathBuf, (Digest, Arc<Unit>)>,
 }
 
 impl Workspace {

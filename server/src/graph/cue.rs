@@ -6,7 +6,7 @@ use super::names::Names;
 use super::outline::{Foreign, Outline};
 use super::slice::is_always_kept;
 use super::{ItemRef, Unit};
-use crate::syntax::{Kind, Word, WordKind, words};
+use crate::syntax::{Kind, Word, WordKind, label, words};
 
 /// It is met once each of its groups has an item that qualifies.
 #[derive(Debug, Default)]
@@ -140,19 +140,17 @@ impl Reader<'_, '_> {
             // A constructor has no outline, and is about its type.
             let is_of_a_type =
                 matches!((inference, self.unit.item(item).command.kind), (Inference::Instance, Kind::Type));
-            cues.extend(self.by_outline(item, name.rsplit('.').next(), inference).or(is_of_a_type.then(Vec::new))?);
+            cues.extend(self.by_outline(item, Some(label(name)), inference).or(is_of_a_type.then(Vec::new))?);
         }
         // Terms show the use of a constant, and not of the command that let Coq infer it.
         Some(cues.into_iter().chain(self.about(constants)?).collect())
     }
 
-    /// For the item's constant with this label, or else for those that can be an anonymous instance.
-    fn by_outline(&self, item: usize, label: Option<&str>, inference: Inference) -> Option<Vec<Cue>> {
+    /// For the item's constant with its `own` label, or else for those that can be an anonymous instance.
+    fn by_outline(&self, item: usize, own: Option<&str>, inference: Inference) -> Option<Vec<Cue>> {
         let facts = self.unit.facts(item).filter(|_| self.unit.nodes[item].is_current)?;
         let all = facts.constants.iter().zip(&facts.outlines);
-        let wanted = all.filter(|(name, _)| {
-            label.map_or(is_anonymous_instance(name), |label| name.rsplit('.').next() == Some(label))
-        });
+        let wanted = all.filter(|(name, _)| own.map_or(is_anonymous_instance(name), |own| label(name) == own));
         Some(wanted.map(|(_, outline)| self.cue(outline, inference)).collect::<Vec<_>>())
             .filter(|cues| !cues.is_empty())
     }

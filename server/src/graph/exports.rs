@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::syntax::{Document, Kind, PRINCIPLE_SUFFIXES, WordKind, words};
+use crate::syntax::{Document, Kind, PRINCIPLE_SUFFIXES, WordKind, label, words};
 
 #[derive(Debug, Default)]
 pub(super) struct Exports {
@@ -50,7 +50,7 @@ impl Exports {
         let hints = (0..document.items.len()).filter(|&item| document.items[item].command.kind == Kind::Hint);
         for text in hints.map(|item| &document.statement(item).text).filter(|text| text.contains(&b'-')) {
             let class = words(text).skip_while(|word| !word.is("Mode")).nth(1);
-            self.with_outputs.extend(class.map(|class| last_component(class.as_str()).to_owned()));
+            self.with_outputs.extend(class.map(|class| label(class.as_str()).to_owned()));
         }
     }
 
@@ -68,7 +68,7 @@ impl Exports {
         };
         if imports {
             let all = document.sentences[item.sentences.clone()].iter().flat_map(|sentence| words(&sentence.text));
-            self.opened.extend(all.map(|word| last_component(word.as_str()).to_owned()));
+            self.opened.extend(all.map(|word| label(word.as_str()).to_owned()));
             self.imports.push(index);
             self.loads |= item.command.kind == Kind::Load;
         }
@@ -79,14 +79,8 @@ impl Exports {
     }
 
     fn add_name(&mut self, name: String, index: usize) {
-        for items in
-            [self.short.entry(last_component(&name).to_owned()).or_default(), self.qualified.entry(name).or_default()]
-        {
+        for items in [self.short.entry(label(&name).to_owned()).or_default(), self.qualified.entry(name).or_default()] {
             items.extend((items.last() != Some(&index)).then_some(index));
         }
     }
-}
-
-pub(super) fn last_component(name: &str) -> &str {
-    name.rsplit('.').next().unwrap_or(name)
 }

@@ -6,12 +6,11 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::exports::last_component;
 use super::names::Names;
 use super::unit::{Edge, Edges, add};
 use super::{ItemRef, Unit};
 use crate::prover::Reference;
-use crate::syntax::{Kind, Word, WordKind, words};
+use crate::syntax::{Kind, Word, WordKind, label, words};
 
 const WHOLE: u8 = Edge::STATEMENT | Edge::MEANING | Edge::USE;
 
@@ -86,7 +85,7 @@ pub(super) fn with_originals(
     let is_module = |it: &ItemRef| names.unit(unit, it.file()).item(it.item()).command.kind == Kind::ModuleExpression;
     let modules: Vec<ItemRef> = found.iter().copied().filter(is_module).collect();
     if !modules.is_empty() {
-        let namesakes = names.namesakes(unit, at, last_component(name));
+        let namesakes = names.namesakes(unit, at, label(name));
         let copies = |module: &ItemRef, original: ItemRef| {
             names.unit(unit, module.file()).nodes[module.item()]
                 .edge_to(original)
@@ -165,7 +164,7 @@ fn only_copies(unit: &Unit, index: usize) -> bool {
 /// Tells the module that was copied from its namesakes.
 fn has_all_originals(unit: &Unit, index: usize, names: &Names, members: &[ItemRef]) -> bool {
     fn labels(unit: &Unit, item: usize) -> impl Iterator<Item = &str> {
-        unit.facts(item).into_iter().flat_map(|facts| &facts.constants).map(|name| last_component(name))
+        unit.facts(item).into_iter().flat_map(|facts| &facts.constants).map(|name| label(name))
     }
     let originals = members.iter().flat_map(|member| labels(names.unit(unit, member.file()), member.item()));
     let originals: BTreeSet<&str> = originals.collect();

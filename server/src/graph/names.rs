@@ -8,11 +8,10 @@ use aho_corasick::AhoCorasick;
 use bstr::BString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::exports::last_component;
 use super::outline::Outline;
 use super::{Health, ItemRef, Unit};
 use crate::prover::Reference;
-use crate::syntax::{Kind, ProofEnd, WordKind, words};
+use crate::syntax::{Kind, ProofEnd, WordKind, label, words};
 
 pub(super) struct Names<'a> {
     ancestors: &'a [Arc<Unit>],
@@ -61,11 +60,11 @@ impl<'a> Names<'a> {
 
     /// The items that the name can stand for in item `at`.
     pub fn named(&mut self, own: &Unit, at: usize, name: &str) -> Vec<ItemRef> {
-        let mut found = self.namesakes(own, at, last_component(name));
+        let mut found = self.namesakes(own, at, label(name));
         let item = |it: &ItemRef| self.unit(own, it.file()).item(it.item());
-        let module = |it: &ItemRef| last_component(item(it).modules.trim_end_matches('.'));
+        let module = |it: &ItemRef| label(item(it).modules.trim_end_matches('.'));
         if let Some((qualifier, _)) = name.rsplit_once('.') {
-            let is_inside = |it: &ItemRef| module(it) == last_component(qualifier);
+            let is_inside = |it: &ItemRef| module(it) == label(qualifier);
             if found.iter().any(is_inside) {
                 found.retain(is_inside);
             }
@@ -126,7 +125,7 @@ impl<'a> Names<'a> {
     /// The items of each module that the name can stand for. A file is a module too.
     pub fn members(&self, own: &Unit, name: &str) -> Vec<Vec<ItemRef>> {
         let named = |name: &str| {
-            let is_named = |unit: &&Unit| last_component(unit.library()) == last_component(name);
+            let is_named = |unit: &&Unit| label(unit.library()) == label(name);
             let files = self.ancestors.iter().map(Arc::as_ref).filter(is_named);
             let is_exact = |unit: &Unit| format!(".{}", unit.library()).ends_with(&format!(".{name}"));
             let whole = files.map(|unit| (unit.file, 0..unit.nodes.len(), is_exact(unit)));
@@ -163,7 +162,7 @@ impl<'a> Names<'a> {
         match self.owners(own, reference) {
             Some(owners) => owners,
             _ if own.facts(at).is_some_and(|facts| is_own && facts.constants.contains(&reference.name)) => Vec::new(),
-            _ => self.namesakes(own, at, last_component(&reference.name)),
+            _ => self.namesakes(own, at, label(&reference.name)),
         }
     }
 
@@ -183,7 +182,7 @@ impl<'a> Names<'a> {
     /// Whether a search for this class can compute some of its arguments.
     pub fn has_outputs(&self, own: &Unit, class: &Reference) -> bool {
         let mut units = self.ancestors.iter().map(Arc::as_ref).chain([own]);
-        units.any(|unit| unit.exports.with_outputs.contains(last_component(&class.name)))
+        units.any(|unit| unit.exports.with_outputs.contains(label(&class.name)))
     }
 
     /// The notations all of whose symbols `text` contains.
@@ -207,8 +206,8 @@ impl<'a> Names<'a> {
 
 /// The modules whose last name is that of `name`, each with whether its path ends with all of it.
 fn modules(unit: &Unit, name: &str) -> impl Iterator<Item = (Range<usize>, bool)> {
-    unit.exports.modules.get(last_component(name)).into_iter().flatten().map(move |items| {
-        let path = format!(".{}.{}{}", unit.facts.library, unit.item(items.start).modules, last_component(name));
+    unit.exports.modules.get(label(name)).into_iter().flatten().map(move |items| {
+        let path = format!(".{}.{}{}", unit.facts.library, unit.item(items.start).modules, label(name));
         (items.clone(), path.ends_with(&format!(".{name}")))
     })
 }

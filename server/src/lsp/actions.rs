@@ -7,7 +7,7 @@ use tower_lsp_server::ls_types::{
 };
 
 use super::capabilities::Editor;
-use super::example;
+use super::fix;
 use super::verb::{Argument, Verb};
 use super::view::{DefinitionView, FileView};
 use crate::engine::{MutantOutcome, Verdict};
@@ -60,7 +60,7 @@ pub fn of(definition: &DefinitionView, mutants: &[&MutantOutcome]) -> Vec<Action
     let on_definition = |verb: Verb, title| verb.on(Argument::definition(definition), title);
     let line = |mutant: &MutantOutcome| definition.range(&mutant.span).start.line + 1;
 
-    let add_example = live().filter(|mutant| example::insertion(definition, mutant).is_some()).filter_map(|mutant| {
+    let add_example = live().filter(|mutant| fix::insertion(definition, mutant).is_some()).filter_map(|mutant| {
         let fix = mutant.explanation.fix.as_ref()?;
         let shares_it = |other: &&MutantOutcome| other.explanation.fix.as_ref() == Some(fix);
         let killed = wording::count(definition.live_mutants().filter(shares_it).count(), "mutant");

@@ -10,9 +10,9 @@ use super::session::Kept;
 use super::state::State;
 use super::verb::{Argument, Verb};
 use super::view::DefinitionView;
-use super::{actions, example, summary};
+use super::{actions, fix, summary};
 use crate::engine::MutantOutcome;
-use crate::project::Project;
+use crate::project::{Project, has_extension};
 
 impl State {
     pub fn execute(&mut self, params: ExecuteCommandParams) -> Result<()> {
@@ -28,9 +28,7 @@ impl State {
                 self.with_mutant(&target, |definition, mutant| self.go_to_killer(definition, mutant))??
             }
             Verb::AddExample => self.with_mutant(&target, |definition, mutant| {
-                example::insertion(definition, mutant)
-                    .map(|edit| self.insert(definition.file, edit))
-                    .ok_or_else(outdated)
+                fix::insertion(definition, mutant).map(|edit| self.insert(definition.file, edit)).ok_or_else(outdated)
             })??,
             Verb::Skip => self.skip(target)?,
             Verb::TestKills => self.test_kills(&target)?,
@@ -104,7 +102,7 @@ impl State {
 
     fn analyse_file(&mut self, target: &Argument) -> Result<()> {
         let (root, path) = target.file()?;
-        if path.extension().is_none_or(|ending| ending != "v") {
+        if !has_extension(&path, "v") {
             return Err(Error::invalid_params(format!("{} is not a Coq file", path.display())));
         }
         if let Kept::Files(files) = &mut self.session(&root).kept {

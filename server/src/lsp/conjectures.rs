@@ -16,7 +16,7 @@ use crate::project::Project;
 use crate::testing::{Budget, Finding};
 
 pub enum News {
-    One(Tested),
+    One(Box<Tested>),
     /// A run's last word: any other result is out of date.
     All(Vec<Tested>),
 }
@@ -36,7 +36,7 @@ pub fn test(
     let conjectures = Conjectures { project, settings: &request.settings, files: &files, budget: Budget::default() };
     let tested = engine.test(&conjectures, Statements::Unproved, cancel, &mut |tested| {
         all.push(tested.clone());
-        tell(News::One(tested));
+        tell(News::One(Box::new(tested)));
     });
     match tested {
         // A file has changed since the analysis, so another run follows.
@@ -55,8 +55,8 @@ impl State {
                 let is_replaced =
                     |old: &Tested| old.name == new.name && (old.source != new.source || old.span == new.span);
                 shown.retain(|old| old.path != new.path || !is_replaced(old));
-                shown.push(new.clone());
-                vec![new]
+                shown.push(*new.clone());
+                vec![*new]
             }
             News::All(all) => {
                 let mut gone = std::mem::replace(shown, all);

@@ -7,7 +7,7 @@ use tower_lsp_server::ls_types::{DidChangeTextDocumentParams, TextDocumentItem, 
 use super::dialect;
 use super::state::State;
 use super::text::Text;
-use crate::project::Project;
+use crate::project::{Project, has_extension};
 
 pub struct OpenDocument {
     pub path: PathBuf,
@@ -35,7 +35,7 @@ impl OpenFolder {
 
 impl State {
     pub fn open(&mut self, item: TextDocumentItem) {
-        let Some(path) = path_of(&item.uri).filter(|path| path.extension().is_some_and(|ending| ending == "v")) else {
+        let Some(path) = path_of(&item.uri).filter(|path| has_extension(path, "v")) else {
             return;
         };
         let text = Text::new(&item.text, self.editor.encoding);

@@ -81,7 +81,7 @@ mod tests {
     }
 
     #[test]
-    fn twins_keep_their_order_and_are_never_confused() {
+    fn identical_definitions_keep_their_order_and_are_never_confused() {
         let saved = b"Definition a := 0. Definition a := 0.";
         let moved = " Definition a := 0. Definition a := 0.";
         assert_eq!(marked(saved, moved).unwrap(), " Definition a := 0. Definition a := [0].");

@@ -8,7 +8,7 @@ use super::state::State;
 use super::verb::Argument;
 use super::view::DefinitionView;
 use crate::engine::MutantOutcome;
-use crate::report::wording::one_line;
+use crate::syntax::one_line;
 
 /// For the user to overwrite, in an editor that cannot ask.
 const PLACEHOLDER: &str = "(say why)";

@@ -3,7 +3,8 @@
 use super::extensions::{DefinitionResult, LiveMutant};
 use super::view::{DefinitionView, FileView};
 use crate::engine::{DefinitionOutcome, MutantOutcome, Score, Verdict};
-use crate::report::wording::{count, one_line, printable};
+use crate::report::wording::{count, printable};
+use crate::syntax::one_line;
 
 /// What an editor's side bar has room for.
 const LONGEST_IN_LABEL: usize = 16;

@@ -25,17 +25,17 @@ struct Seen {
     folders: BTreeSet<PathBuf>,
     /// Files that matter although their names do not say so.
     support: BTreeSet<PathBuf>,
-    stamps: BTreeMap<PathBuf, Stamp>,
+    revisions: BTreeMap<PathBuf, Revision>,
 }
 
-type Stamp = (u64, u64, i64, i64);
+type Revision = (u64, u64, i64, i64);
 
 impl Watch {
     pub fn start(root: &Path, on_change: impl Fn() + Send + 'static) -> Self {
         let (stirred, stirs) = channel();
         let watcher = RecommendedWatcher::new(stirred, Config::default().with_event_kinds(EventKindMask::CORE));
         let watcher = watcher.inspect_err(|error| tracing::warn!("changes on disk are not watched: {error}")).ok();
-        let seen = Seen { watcher, folders: [root.to_owned()].into(), support: [].into(), stamps: [].into() };
+        let seen = Seen { watcher, folders: [root.to_owned()].into(), support: [].into(), revisions: [].into() };
         let seen = Arc::new(Mutex::new(seen));
         let shared = Arc::downgrade(&seen);
         std::thread::spawn(move || {
@@ -65,10 +65,10 @@ impl Watch {
         seen.folders.extend(folders.flat_map(Path::ancestors).map(|folder| project.root.join(folder)));
         seen.support.extend(support.map(|path| project.root.join(path)));
         if known != (seen.folders.len(), seen.support.len()) {
-            // A file that changed since `mark_seen` keeps its old stamp, and so causes another run.
-            let mut stamps = seen.survey();
-            stamps.append(&mut seen.stamps);
-            seen.stamps = stamps;
+            // A file that changed since `mark_seen` keeps its old revision, and so causes another run.
+            let mut revisions = seen.survey();
+            revisions.append(&mut seen.revisions);
+            seen.revisions = revisions;
         }
     }
 }
@@ -76,12 +76,12 @@ impl Watch {
 impl Seen {
     /// Says whether anything has changed.
     fn refresh(&mut self) -> bool {
-        let stamps = self.survey();
-        std::mem::replace(&mut self.stamps, stamps) != self.stamps
+        let revisions = self.survey();
+        std::mem::replace(&mut self.revisions, revisions) != self.revisions
     }
 
     /// Folders are watched anew each time, since one may have been deleted and made again.
-    fn survey(&mut self) -> BTreeMap<PathBuf, Stamp> {
+    fn survey(&mut self) -> BTreeMap<PathBuf, Revision> {
         let inner = self.folders.iter().flat_map(|folder| entries(folder)).filter(may_hold_sources);
         let folders: BTreeSet<PathBuf> = inner.map(|entry| entry.path()).chain(self.folders.iter().cloned()).collect();
         if let Some(watcher) = &mut self.watcher {
@@ -92,7 +92,7 @@ impl Seen {
             }
         }
         let files = folders.iter().flat_map(|folder| entries(folder)).filter(|entry| self.matters(entry));
-        files.filter_map(|entry| Some((entry.path(), stamp(&entry.path())?))).collect()
+        files.filter_map(|entry| Some((entry.path(), revision(&entry.path())?))).collect()
     }
 
     fn matters(&self, entry: &DirEntry) -> bool {
@@ -112,6 +112,6 @@ fn may_hold_sources(entry: &DirEntry) -> bool {
     entry.file_type().is_ok_and(|kind| kind.is_dir()) && !entry.file_name().to_string_lossy().starts_with(['.', '_'])
 }
 
-fn stamp(path: &Path) -> Option<Stamp> {
+fn revision(path: &Path) -> Option<Revision> {
     fs::metadata(path).ok().map(|file| (file.ino(), file.len(), file.ctime(), file.ctime_nsec()))
 }

@@ -8,7 +8,7 @@ use super::role::{Role, role, short};
 use super::site::{Scope, Site};
 use crate::error::Result;
 use crate::prover::Located;
-use crate::syntax::Form;
+use crate::syntax::{Form, label};
 
 /// Literals of these types are written around an integer.
 const NUMBER_WRAPPERS: [&str; 2] = ["Rdefinitions.IZR", "QArith_base.Qmake"];
@@ -32,7 +32,7 @@ impl<'a> Resolver<'a> {
 
     /// The shortest way to write the constant `wanted`, given as in [`role`], in this scope.
     pub fn spell(&mut self, wanted: &str, scope: &Scope) -> Result<Option<String>> {
-        for name in [wanted.rsplit('.').next().unwrap_or(wanted), wanted] {
+        for name in [label(wanted), wanted] {
             if self.full_name(name, scope)?.is_some_and(|full| short(&full) == Some(wanted)) {
                 return Ok(Some(name.to_owned()));
             }

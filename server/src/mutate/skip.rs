@@ -10,12 +10,9 @@ const PLAIN_WORDS: [&str; 5] = ["TBD", "NO", "NOT", "TOO", "FOR"];
 /// it, leaves this operator out.
 pub fn skip_reason(document: &Document, item: usize, operator: Operator, offset: usize) -> Option<String> {
     let source = &document.source;
-    let first = document.items[item].sentences.start;
-    let statement = &document.sentences[first].span;
-    let gap_start = first.checked_sub(1).map_or(0, |previous| document.sentences[previous].span.end);
-    let comments = &document.comments[document.comments.partition_point(|comment| comment.start < gap_start)..];
+    let (statement, comments) = (&document.statement(item).span, document.comments_from(item));
     comments.iter().enumerate().take_while(|(_, comment)| comment.end <= offset).find_map(|(index, comment)| {
-        let (operators, reason) = directive(&source.slice(comment.start + 2..comment.end - 2))?;
+        let (operators, reason) = read(&source.directive(comment)?)?;
         let blanks = |at: usize| at + source.bytes()[at..].iter().take_while(|byte| byte.is_ascii_whitespace()).count();
         let code = comments[index + 1..]
             .iter()
@@ -26,8 +23,8 @@ pub fn skip_reason(document: &Document, item: usize, operator: Operator, offset:
 }
 
 /// What is amiss with a skip comment whose reason starts with what was probably meant as codes.
-pub fn mistyped_code(comment: &str) -> Option<String> {
-    let (operators, reason) = directive(comment)?;
+pub fn mistyped_code(directive: &str) -> Option<String> {
+    let (operators, reason) = read(directive)?;
     let field = reason.split(' ').next()?;
     field.split(|c: char| !c.is_alphanumeric()).any(resembles_a_code).then(|| {
         let culprit = field.split(',').find(|code| !code.is_empty() && operator(code).is_none()).unwrap_or(field);
@@ -48,8 +45,8 @@ fn operator(code: &str) -> Option<Operator> {
 }
 
 /// No operators stands for all of them.
-fn directive(comment: &str) -> Option<(Vec<Operator>, String)> {
-    let mut fields = comment.trim().strip_prefix("mutants:")?.split_whitespace().peekable();
+fn read(directive: &str) -> Option<(Vec<Operator>, String)> {
+    let mut fields = directive.split_whitespace().peekable();
     fields.next().filter(|&verb| verb == "skip")?;
     let mut operators = Vec::new();
     let codes = |field: &str| field.split_terminator(',').map(operator).collect::<Option<Vec<_>>>();

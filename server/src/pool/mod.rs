@@ -29,7 +29,7 @@ impl Pool {
         let mut idle = self.idle.lock();
         idle.retain(|(other, _)| other.file != parked.file || other.place == parked.place);
         if parked.repl.is_alive() {
-            let bytes = parked.repl.memory_bytes();
+            let bytes = parked.repl.usage().memory_bytes;
             idle.push((parked, bytes));
         }
     }

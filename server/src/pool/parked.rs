@@ -44,7 +44,7 @@ impl Parked {
     /// Rollbacks leak. A REPL is worth replacing once it is over `share` and has grown by half since it
     /// first was, which a fresh one on a large file may be too.
     pub fn is_bloated(&mut self, share: u64) -> bool {
-        let held = self.repl.memory_bytes();
+        let held = self.repl.usage().memory_bytes;
         held > share && held > *self.needed_bytes.get_or_insert(held) * 3 / 2
     }
 }

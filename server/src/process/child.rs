@@ -70,6 +70,10 @@ impl Finished {
     pub fn succeeded(&self) -> bool {
         self.ending == Ending::Exited(0)
     }
+
+    pub fn is_lost(&self) -> bool {
+        matches!(self.ending, Ending::Crashed | Ending::Stalled | Ending::OutOfMemory)
+    }
 }
 
 impl Child {

@@ -9,8 +9,8 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
 
-use super::{Cancel, Child, Finished, platform};
-use crate::error::{AtPath, Result};
+use super::{Cancel, Child, Ending, Finished, platform, retried};
+use crate::error::{AtPath, Error, Result};
 
 const BACKGROUND_NICENESS: i32 = 10;
 
@@ -85,9 +85,15 @@ impl Launcher {
         answer.recv().map_err(io::Error::other).flatten().at(program)
     }
 
-    /// Runs a program to its end, or until it has used `cpu_limit`.
+    /// Runs a program to its end, or until it has used `cpu_limit`. Losing it twice is an error.
     pub fn run(&self, invocation: Invocation, cpu_limit: Option<Duration>, cancel: &Cancel) -> Result<Finished> {
-        self.spawn(invocation)?.finish(cpu_limit, cancel)
+        let finished = retried(|| self.spawn(invocation.clone())?.finish(cpu_limit, cancel), Finished::is_lost)?;
+        let program = invocation.program.display();
+        match finished.ending {
+            Ending::Crashed => Err(Error::Setup(format!("a signal ended {program}"))),
+            Ending::Stalled => Err(Error::Setup(format!("{program} stalled"))),
+            _ => Ok(finished),
+        }
     }
 }
 

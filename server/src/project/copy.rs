@@ -6,7 +6,8 @@ use std::path::{Component, Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::tree::{has_extension, read_source};
+use super::source::read_source;
+use super::tree::has_extension;
 use super::{Project, SupportFile};
 use crate::digest::Digest;
 use crate::error::{AtPath, Result};

@@ -44,7 +44,7 @@ pub fn changes_since(project: &Project, revision: &str, cancel: &Cancel) -> Resu
     }
     let mut changed = BTreeMap::new();
     for file in &project.files {
-        let (before, now) = (past.read(&file.origin)?, tree::read_source(&file.origin)?);
+        let (before, now) = (past.read(&file.origin)?, super::read_source(&file.origin)?);
         if !same_text(before.as_deref(), Some(&now)) {
             // Git may store line feeds where the checkout has CRLF.
             let before =

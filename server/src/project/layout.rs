@@ -8,7 +8,8 @@ use path_clean::PathClean;
 
 use super::flags::{Flags, LoadPath};
 use super::project_file::Listing;
-use super::tree::{files_below, has_extension, is_module, is_searched, read_source, relative, walk};
+use super::source::read_source;
+use super::tree::{files_below, has_extension, is_module, is_searched, relative, walk};
 use super::{FileRole, Project, ProjectFile, SupportFile, locate, references};
 use crate::error::{Error, Result};
 

@@ -10,6 +10,7 @@ mod locate;
 mod project_file;
 mod references;
 mod settings;
+mod source;
 mod tree;
 
 use std::path::{Path, PathBuf};
@@ -24,8 +25,10 @@ pub use dune::remove_builds;
 pub use git::{Changes, changes_since, path_in_repository};
 pub use locate::DESCRIPTION_FILES;
 use locate::Description;
+pub use references::file_read_by;
 pub use settings::{Patterns, SETTINGS_FILE, Settings};
-pub use tree::read_source;
+pub use source::read_source;
+pub use tree::has_extension;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Project {

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::flags::{self, Flags, LoadPath};
-use crate::error::{AtPath, Error, Result};
+use super::source::read_source;
+use crate::error::{Error, Result};
 use crate::syntax::Source;
 
 const BLANKS: [char; 4] = [' ', '\n', '\r', '\t'];
@@ -19,7 +20,7 @@ pub struct Listing {
 }
 
 pub fn read(path: &Path) -> Result<Listing> {
-    let source = Source::new(&std::fs::read(path).at(path)?);
+    let source = Source::new(&read_source(path)?);
     parse(&source.text()).map_err(|cause| Error::Setup(format!("{}: {cause}", path.display())))
 }
 

@@ -8,16 +8,17 @@ use crate::syntax::{Sentence, Source, WordKind, split, words};
 
 /// The files after `Load` and `Extra Dependency`, as written.
 pub fn files_read_by(text: &[u8]) -> Vec<PathBuf> {
-    let file = |sentence: &Sentence| {
-        let words: Vec<_> = words(&sentence.text).filter_map(|word| word.text.to_str().ok()).collect();
-        let mut tails = (0..words.len()).map(|start| &words[start..]);
-        tails.find_map(|tail| match tail {
-            ["Load", "Verbose", name, "."] | ["Load", name, "."] => Some(with_source_extension(name.trim_matches('"'))),
-            ["Extra", "Dependency", name, ..] => Some(name.trim_matches('"').into()),
-            _ => None,
-        })
-    };
-    sentences_with(&["Load", "Dependency"], text).iter().filter_map(file).collect()
+    sentences_with(&["Load", "Dependency"], text).iter().filter_map(file_read_by).collect()
+}
+
+pub fn file_read_by(sentence: &Sentence) -> Option<PathBuf> {
+    let words: Vec<_> = words(&sentence.text).filter_map(|word| word.text.to_str().ok()).collect();
+    let mut tails = (0..words.len()).map(|start| &words[start..]);
+    tails.find_map(|tail| match tail {
+        ["Load", "Verbose", name, "."] | ["Load", name, "."] => Some(with_source_extension(name.trim_matches('"'))),
+        ["Extra", "Dependency", name, ..] => Some(name.trim_matches('"').into()),
+        _ => None,
+    })
 }
 
 /// Coq adds `.v` to a name that lacks it.

@@ -9,7 +9,8 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
 
-use crate::error::{AtPath, Error, Result};
+use super::source::read_source;
+use crate::error::{Error, Result};
 use crate::mutate::OperatorSet;
 use crate::syntax::Source;
 
@@ -90,7 +91,7 @@ impl Settings {
         let in_file = |cause: String| Error::Setup(format!("{}: {}", path.display(), cause.trim_end()));
         let mut keys = Map::new();
         if path.is_file() {
-            let source = Source::new(&std::fs::read(&path).at(&path)?);
+            let source = Source::new(&read_source(&path)?);
             keys = toml::from_str(&source.text()).map_err(|error| in_file(error.to_string()))?;
             Self::from_keys(&keys).map_err(in_file)?;
         }

@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use ignore::WalkBuilder;
 use path_clean::PathClean;
 
-use crate::error::{AtPath, Error, Result};
+use crate::error::{Error, Result};
 use crate::syntax::is_identifier;
 
 /// Far above any real load path, and reached within a second or two by a walk that strayed.
 const MOST_ENTRIES: usize = 200_000;
-const MOST_SOURCE_BYTES: u64 = 16 << 20;
 const NEVER_SOURCES: [&str; 5] = ["CVS", "_darcs", "_build", "_opam", "node_modules"];
 
 /// The files that Coq sees below `root/folder`: it skips the folders that no `Require` can name.
@@ -43,15 +42,6 @@ pub fn walk(root: &Path, folder: &Path, depth: Option<usize>, enters: fn(&str) -
     }
     files.sort();
     Ok(files)
-}
-
-/// The bytes of a `.v` file, unless it is too large.
-pub fn read_source(path: &Path) -> Result<Vec<u8>> {
-    if std::fs::metadata(path).at(path)?.len() > MOST_SOURCE_BYTES {
-        let limit = MOST_SOURCE_BYTES >> 20;
-        return Err(Error::Setup(format!("{} is larger than the limit of {limit} MB", path.display())));
-    }
-    std::fs::read(path).at(path)
 }
 
 /// `path` is absolute, or relative to `root`. Links inside the project keep their own names.

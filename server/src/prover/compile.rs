@@ -9,7 +9,7 @@ use super::failure::split_at_error;
 use super::{Failure, Repl, Reply, Tool, Toolchain};
 use crate::error::{Error, Result};
 use crate::process::{Cancel, Ending, Launcher};
-use crate::syntax::Span;
+use crate::syntax::{Span, one_line};
 
 /// Makes `Qed` in a section say which variables the proof used.
 const SUGGEST_USING: [&str; 2] = ["-set", "Suggest Proof Using"];
@@ -38,6 +38,12 @@ pub struct Timed {
     pub cpu: Duration,
     /// For a `Qed` in a section, the variables that the proof used.
     pub using: Option<String>,
+}
+
+impl Compilation {
+    pub fn is_lost(&self) -> bool {
+        matches!(self.reply, Err(Failure::Lost(_)))
+    }
 }
 
 impl Prover {
@@ -104,7 +110,7 @@ impl Prover {
 pub fn suggested_using(printed: &str) -> Option<String> {
     let (_, suggestions) = printed.rsplit_once("should start with one of the following")?;
     let variables = suggestions.split_once("Proof using")?.1.split_once('.')?.0;
-    Some(variables.split_whitespace().collect::<Vec<_>>().join(" "))
+    Some(one_line(variables))
 }
 
 /// Each sentence's own output comes before its line, `Chars 0 - 9 [text] 0.1 secs (0.1u,0.s)`.

@@ -1,6 +1,7 @@
 //! Why Coq did not accept something, and whether that says anything about the text.
 
 use crate::process::Ending;
+use crate::syntax::one_line;
 
 /// As OCaml words them in a `Sys_error`, and names them in a `Unix_error`.
 #[rustfmt::skip]
@@ -8,6 +9,9 @@ const SHORTAGES: [&str; 14] = [
     "No space", "quota exceeded", "too large", "Too many open", "Input/output", "Read-only", "Cannot allocate",
     "ENOSPC", "EUNKNOWNERR 122", "EFBIG", "EMFILE", "EIO", "EROFS", "ENOMEM",
 ];
+
+const OUT_OF_MEMORY: &str = "Out of memory";
+const PAST_THE_SETTING: &str = "Coq needed more than the `memory` setting allows";
 
 /// What Coq made of a sentence, or of a file.
 pub type Reply<T> = std::result::Result<T, Failure>;
@@ -31,8 +35,12 @@ impl Failure {
             "is not a declared",
             "Proof search failed",
         ];
-        let unwrapped = self.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+        let unwrapped = one_line(&self.to_string());
         signs.iter().any(|sign| unwrapped.contains(sign))
+    }
+
+    pub(super) fn lacks_memory(&self) -> bool {
+        matches!(self, Self::Lost(cause) if cause == PAST_THE_SETTING || cause.starts_with(OUT_OF_MEMORY))
     }
 
     pub(super) fn from_message(message: &str) -> Self {
@@ -40,7 +48,7 @@ impl Failure {
         let starts_with = |starts: &[&str]| starts.iter().any(|start| message.starts_with(start));
         let lacks_resource =
             starts_with(&["System error", "Anomaly"]) && SHORTAGES.iter().any(|it| message.contains(it));
-        if lacks_resource || starts_with(&["Out of memory", "User interrupt", "Can't open"]) {
+        if lacks_resource || starts_with(&[OUT_OF_MEMORY, "User interrupt", "Can't open"]) {
             Self::Lost(message.to_owned())
         } else {
             Self::Rejected(message.to_owned())
@@ -51,7 +59,7 @@ impl Failure {
         let last_words = String::from_utf8_lossy(stderr);
         match ending {
             Ending::OutOfTime => Self::OutOfTime,
-            Ending::OutOfMemory => Self::Lost("Coq needed more than the `memory` setting allows".to_owned()),
+            Ending::OutOfMemory => Self::Lost(PAST_THE_SETTING.to_owned()),
             Ending::Stalled => Self::Lost("Coq stalled without an answer".to_owned()),
             Ending::Crashed => Self::Lost("a signal ended Coq".to_owned()),
             Ending::Exited(code) => Self::Lost(format!("Coq exited with status {code}: {}", last_words.trim())),

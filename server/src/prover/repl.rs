@@ -1,6 +1,6 @@
 //! Talks to one `coqtop`, a sentence at a time.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bstr::ByteSlice;
@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use super::failure::split_at_error;
 use super::{Failure, Reply, Tool, Toolchain, Version};
 use crate::error::Result;
-use crate::process::{Cancel, Child, Ending, Launcher};
+use crate::process::{Cancel, Child, Ending, Launcher, Usage};
 
 const PROMPT_START: &[u8] = b"<prompt>";
 const PROMPT_END: &[u8] = b"</prompt>";
@@ -22,6 +22,7 @@ pub struct State(u64);
 #[derive(Debug)]
 pub struct Repl {
     child: Child,
+    folder: PathBuf,
     state: State,
     /// After a question: the state before it, and the one after, which is no different.
     asked: Option<(State, State)>,
@@ -52,7 +53,8 @@ impl Repl {
             .args([Path::new(".").join(file)])
             .in_folder(folder);
         let child = launcher.spawn(invocation)?;
-        let mut repl = Self { child, state: State(0), asked: None, behind: None, lost: None };
+        let mut repl =
+            Self { child, folder: folder.to_owned(), state: State(0), asked: None, behind: None, lost: None };
         Ok(repl.answer(HOUSEKEEPING, false, cancel)?.map(|_| repl))
     }
 
@@ -97,6 +99,11 @@ impl Repl {
 
     pub fn back_to(&mut self, state: State) -> Reply<()> {
         self.behind = Some(state);
+        self.status()
+    }
+
+    /// How it was lost, if it was.
+    pub fn status(&self) -> Reply<()> {
         self.lost.clone().map_or(Ok(()), Err)
     }
 
@@ -105,13 +112,26 @@ impl Repl {
         self.lost.is_none()
     }
 
+    pub fn has_run_out_of_memory(&self) -> bool {
+        self.lost.as_ref().is_some_and(Failure::lacks_memory)
+    }
+
+    /// Where it works. Its owner removes that.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn memory_limit(&self) -> Option<u64> {
+        self.child.memory_limit
+    }
+
     /// Past this many bytes, the process counts as lost.
     pub fn limit_memory(&mut self, bytes: Option<u64>) {
         self.child.memory_limit = bytes;
     }
 
-    pub fn memory_bytes(&self) -> u64 {
-        self.child.usage().memory_bytes
+    pub fn usage(&self) -> Usage {
+        self.child.usage()
     }
 
     fn catch_up(&mut self) {
@@ -188,7 +208,9 @@ impl Repl {
         if let Some(Ok(number)) = prompt.split(' ').nth(2).map(str::parse) {
             self.state = State(number);
         }
-        (stdout.replace("<infomsg>", "").replace("</infomsg>", ""), complaints.to_owned())
+        // Elsewhere in a line, such a tag is the user's text.
+        let untagged = stdout.lines().map(|line| line.trim_start_matches("<infomsg>").trim_end_matches("</infomsg>"));
+        (untagged.flat_map(|line| [line, "\n"]).collect(), complaints.to_owned())
     }
 
     fn lose(&mut self, ending: Ending) -> Failure {

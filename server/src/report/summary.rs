@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::{Report, wording};
 use crate::engine::{FileOutcome, Kill, MutantOutcome, Score, Verdict, misspelt_comments};
 use crate::explain::Difference;
+use crate::syntax::one_line;
 
 /// The columns of a table of scores, after the name.
 pub const COLUMNS: [&str; 5] = ["killed", "timeout", "live", "left out", "score"];
@@ -66,7 +67,7 @@ impl Report {
         let mut remarks = Vec::new();
         for file in &self.analysis.files {
             let mut say = |offset, text: String| {
-                remarks.push(Remark { file, line: file.source.line(offset), text: wording::one_line(&text) });
+                remarks.push(Remark { file, line: file.source.line(offset), text: one_line(&text) });
             };
             if let Some(cause) = &file.blocked {
                 say(0, format!("this file was not analysed: {cause}"));

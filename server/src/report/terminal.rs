@@ -6,6 +6,7 @@ use super::summary::{COLUMNS, Table};
 use super::wording::{self, printable};
 use super::{Entry, Report};
 use crate::engine::Verdict;
+use crate::syntax::one_line;
 
 /// Each live mutant and brittle kill, the tables, and the score.
 pub fn report(report: &Report, colour: bool) -> String {
@@ -18,7 +19,7 @@ pub fn report(report: &Report, colour: bool) -> String {
 pub fn listing(report: &Report) -> String {
     let line = |entry: Entry| {
         let Entry { file, definition, mutant } = entry;
-        let [from, to] = [&*file.source.slice(mutant.span.clone()), &mutant.replacement].map(wording::one_line);
+        let [from, to] = [&*file.source.slice(mutant.span.clone()), &mutant.replacement].map(one_line);
         let skipped = if matches!(mutant.verdict, Verdict::Skipped(_)) { "  (skipped)" } else { "" };
         let (id, code, name) = (&mutant.id, mutant.operator.code(), &definition.name);
         printable(&format!("{id}  {}  {code}  {name}: `{from}` -> `{to}`{skipped}", entry.place())) + "\n"

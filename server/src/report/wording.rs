@@ -4,7 +4,7 @@ use similar::TextDiff;
 
 use crate::engine::{Excuse, Kill, MutantOutcome, Refutation, Verdict};
 use crate::explain::{Difference, Witness};
-use crate::syntax::{Source, Span};
+use crate::syntax::{Source, Span, one_line};
 use crate::testing::cases;
 
 /// Longer code is not quoted in a sentence.
@@ -46,6 +46,7 @@ pub fn explanation(mutant: &MutantOutcome, code: &dyn Fn(&str) -> String) -> Vec
     let difference = explanation.difference.iter().map(|difference| match difference {
         Difference::Equivalent(method) => format!("Coq proved it equal to the original, by {method}"),
         Difference::Witness(Witness { input, original, mutant }) => {
+            let code = |term: &str| code(&printable(term));
             let on = if input.is_empty() { String::new() } else { format!("on {} ", code(input)) };
             format!("{on}the definition gives {}, the mutant {}", code(original), code(mutant))
         }
@@ -135,10 +136,6 @@ pub fn diff(source: &Source, mutant: &MutantOutcome) -> String {
 /// The whole lines that `span` reaches into.
 pub fn touched_lines(source: &Source, span: &Span) -> Span {
     source.line_span(span.start).start..source.line_span(span.end).end
-}
-
-pub fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Such as "1 mutant" and "2 mutants".

@@ -2,6 +2,7 @@
 
 mod command;
 mod confine;
+mod directive;
 mod document;
 mod grammar;
 mod parser;
@@ -19,7 +20,7 @@ pub use parser::{Body, parse_definition};
 pub use sentence::{Sentence, split};
 pub use source::{Position, Source};
 pub use term::{Branch, Form, Node, NodeId, Tree, level};
-pub use word::{Word, WordKind, is_identifier, without_number, words};
+pub use word::{Word, WordKind, is_identifier, label, one_line, without_number, words};
 
 /// A range of bytes.
 pub type Span = std::ops::Range<usize>;

@@ -36,7 +36,7 @@ impl<'a> Word<'a> {
 
     /// Without its qualifier.
     pub fn label(&self) -> &'a str {
-        self.as_str().rsplit('.').next().unwrap_or_default()
+        label(self.as_str())
     }
 
     /// Whether this is the `:=` of a command, even with signs glued to it.
@@ -66,6 +66,16 @@ pub fn words(text: &[u8]) -> impl Iterator<Item = Word<'_>> {
         at += length;
         Some(found)
     })
+}
+
+/// A name without its qualifier.
+pub fn label(name: &str) -> &str {
+    name.rsplit('.').next().unwrap_or(name)
+}
+
+/// With single spaces in place of its layout.
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Whether it is one name without a qualifier.

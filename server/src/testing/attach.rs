@@ -29,7 +29,7 @@ impl Supply {
         Ok(match generator {
             Generator::Coq(term) => Self::Function(term.clone()),
             Generator::Prolog { program, predicate } => {
-                let rows = prolog::enumerate(program, predicate, budget, dialogue.cancel)?;
+                let rows = prolog::enumerate(dialogue, program, predicate, budget)?;
                 let reach = Reach::Size(rows.len() as u32 - 1);
                 Self::Rows(rows, reach)
             }

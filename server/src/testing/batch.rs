@@ -1,6 +1,6 @@
 //! Runs one batch of cases in Coq's virtual machine, and settles those that it leaves open.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::case::Case;
 use super::dialogue::{Dialogue, Stop, Stoppable};
@@ -16,7 +16,8 @@ pub struct Order<'a> {
     /// The library's `exhaust` or `sample`, with its arguments.
     pub call: &'a str,
     pub shrinks: bool,
-    pub deadline: Instant,
+    /// In Coq's CPU time.
+    pub deadline: Duration,
 }
 
 pub struct Batch {
@@ -40,7 +41,7 @@ impl Order<'_> {
     /// The error is what kept the batch from finishing.
     pub fn run(&self, dialogue: &mut Dialogue, plan: &Plan) -> Stoppable<Result<Batch, String>> {
         let out_of_time = || Err(Failure::OutOfTime.to_string());
-        let Some(time) = self.time_left() else { return Ok(out_of_time()) };
+        let Some(time) = self.time_left(dialogue) else { return Ok(out_of_time()) };
         dialogue.require(format!("Definition {TALLY} := {LIB}.{}.", self.call))?;
         let said = match dialogue.ask(&format!("{LIB}.say_tally {TALLY}"), time)? {
             Ok(said) => said,
@@ -57,7 +58,7 @@ impl Order<'_> {
         let mut batch = Batch { held, discarded, undecided: 0, first_undecided: None, ending: BatchEnd::Full };
         for index in 0..open {
             let case = Case { plan, path: format!("({LIB}.undecided_at {TALLY} {index}%nat)") };
-            if plan.tactic.is_some() && self.time_left().is_none() {
+            if plan.tactic.is_some() && self.time_left(dialogue).is_none() {
                 // What the tactic has already failed on must not be forgotten.
                 return Ok(if batch.undecided > 0 { Ok(batch) } else { out_of_time() });
             }
@@ -84,7 +85,7 @@ impl Order<'_> {
         Ok(Ok(batch))
     }
 
-    fn time_left(&self) -> Option<Duration> {
-        self.deadline.checked_duration_since(Instant::now())
+    fn time_left(&self, dialogue: &Dialogue) -> Option<Duration> {
+        self.deadline.checked_sub(dialogue.cpu_time())
     }
 }

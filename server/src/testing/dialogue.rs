@@ -76,6 +76,11 @@ impl Dialogue<'_> {
         })
     }
 
+    /// What Coq has used since it started.
+    pub fn cpu_time(&self) -> Duration {
+        self.repl.usage().cpu
+    }
+
     /// Does `work`, then forgets its effect on Coq.
     pub fn aside<T>(&mut self, work: impl FnOnce(&mut Self) -> Stoppable<T>) -> Stoppable<T> {
         let before = self.repl.state();
@@ -86,7 +91,7 @@ impl Dialogue<'_> {
 }
 
 impl Said {
-    /// The text of each message with this key. A blank line or another key ends one.
+    /// The text of each message with this key. Outside a string, a blank line or another key ends one.
     pub fn all(&self, key: &str) -> Vec<String> {
         let mut lines = self.0.lines().peekable();
         let mut texts = Vec::new();
@@ -94,10 +99,18 @@ impl Said {
             let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
             if word.strip_prefix('@') == Some(key) {
                 let mut text = rest.to_owned();
-                while let Some(more) = lines.next_if(|line| !line.is_empty() && !line.starts_with('@')) {
-                    text.extend([" ", more.trim()]);
+                let is_in_string = |text: &str| text.matches('"').count() % 2 == 1;
+                while let Some(more) =
+                    lines.next_if(|line| is_in_string(&text) || !(line.is_empty() || line.starts_with('@')))
+                {
+                    if is_in_string(&text) {
+                        text.extend(["\n", more]);
+                    } else {
+                        text.truncate(text.trim_end().len());
+                        text.extend([" ", more.trim_start()]);
+                    }
                 }
-                texts.push(bare(&joined_lines(&text)).to_owned());
+                texts.push(bare(&text).to_owned());
             }
         }
         texts

@@ -35,15 +35,10 @@ impl Directives {
 
     /// Those between `item` and the sentence before it. Prolog files are relative to `folder`.
     pub fn before(document: &Document, item: usize, folder: &Path) -> Result<Self, String> {
-        let first = document.items[item].sentences.start;
-        let start = first.checked_sub(1).map_or(0, |previous| document.sentences[previous].span.end);
-        let gap = start..document.sentences[first].span.start;
-        let mut directives = Self::default();
-        for comment in document.comments.iter().filter(|comment| gap.contains(&comment.start)) {
-            let text = document.source.slice(comment.start + 2..comment.end - 2);
-            if let Some(directive) = text.trim().strip_prefix("mutants:") {
-                directives.read(directive.trim(), folder).map_err(|cause| format!("in `{}`, {cause}", text.trim()))?;
-            }
+        let (mut directives, end) = (Self::default(), document.statement(item).span.start);
+        let comments = document.comments_from(item).iter().take_while(|comment| comment.start < end);
+        for directive in comments.filter_map(|comment| document.source.directive(comment)) {
+            directives.read(&directive, folder).map_err(|cause| format!("in `mutants: {directive}`, {cause}"))?;
         }
         Ok(directives)
     }

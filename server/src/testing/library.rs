@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use crate::digest::Digest;
 use crate::error::{AtPath, Error, Result};
-use crate::process::{Cancel, Launcher, Priority};
-use crate::prover::{Failure, Prover, Toolchain};
+use crate::process::{Cancel, Launcher, Priority, retried};
+use crate::prover::{Compilation, Failure, Prover, Toolchain};
 
 /// Its full name. Nothing is imported from it, so it hides none of the user's names.
 pub(crate) const LIB: &str = "RocqMutants.Testing";
@@ -56,8 +56,8 @@ impl TestingLibrary {
         let launcher = Launcher::new(Some(&self.folder), Priority::Normal);
         let prover = Prover { toolchain: self.toolchain.clone(), launcher, memory_limit: None };
         let flags = ["-w", "-all", "-Q", ".", ROOT].map(String::from);
-        let compilation = prover.compile(&self.folder, Path::new("Testing.v"), &flags, None, cancel);
-        let compiled = compilation.and_then(|compilation| {
+        let compile = || prover.compile(&self.folder, Path::new("Testing.v"), &flags, None, cancel);
+        let compiled = retried(compile, Compilation::is_lost).and_then(|compilation| {
             compilation.reply.map_err(|failure| match failure {
                 Failure::Rejected(message) => Error::Internal(format!("Coq rejects the testing library: {message}")),
                 lost => Error::Setup(format!("the testing library could not be compiled: {lost}")),

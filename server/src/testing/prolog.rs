@@ -1,12 +1,11 @@
 //! Values from a Prolog predicate, run by SWI-Prolog.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 
 use super::Budget;
-use super::dialogue::{PREPARATION, Stop, Stoppable, joined_lines};
+use super::dialogue::{Dialogue, PREPARATION, Stop, Stoppable, joined_lines};
 use crate::error::AtPath;
-use crate::process::{Cancel, Ending, Invocation, Launcher, Priority, find_program};
+use crate::process::{Ending, Finished, Invocation, Launcher, Priority, find_program, retried};
 
 const DRIVER: &str = include_str!("enumerate.pl");
 const LAST_SIZE: u32 = 20;
@@ -14,10 +13,9 @@ const LAST_SIZE: u32 = 20;
 const MOST_VALUES: u64 = 50_000;
 
 /// Every value of each size from 0, as Coq terms, for as many sizes as the budget allows.
-pub fn enumerate(program: &[u8], predicate: &str, budget: &Budget, cancel: &Cancel) -> Stoppable<Vec<Vec<String>>> {
+pub fn enumerate(dialogue: &Dialogue, program: &[u8], predicate: &str, budget: &Budget) -> Stoppable<Vec<Vec<String>>> {
     let swipl = find_program("swipl", "Prolog generators").map_err(|error| Stop::Untestable(error.to_string()))?;
-    let scratch =
-        tempfile::Builder::new().permissions(Permissions::from_mode(0o700)).tempdir().at("a temporary folder")?;
+    let scratch = tempfile::tempdir_in(dialogue.repl.folder()).at(dialogue.repl.folder())?;
     for (name, text) in [("enumerate.pl", DRIVER.as_bytes()), ("generator.pl", program)] {
         fs::write(scratch.path().join(name), text).at(scratch.path())?;
     }
@@ -27,7 +25,12 @@ pub fn enumerate(program: &[u8], predicate: &str, budget: &Budget, cancel: &Canc
         .args([predicate.to_owned(), last.to_string(), room.to_string()])
         .in_folder(scratch.path());
     let launcher = Launcher::new(Some(scratch.path()), Priority::Normal);
-    let finished = launcher.run(invocation, Some(budget.time.max(PREPARATION)), cancel)?;
+    let run = || {
+        let mut child = launcher.spawn(invocation.clone())?;
+        child.memory_limit = dialogue.repl.memory_limit();
+        child.finish(Some(budget.time.max(PREPARATION)), dialogue.cancel)
+    };
+    let finished = retried(run, Finished::is_lost)?;
     let printed = String::from_utf8_lossy(&finished.stdout);
     let complete = printed.split_inclusive("#\n").filter_map(|row| row.strip_suffix("#\n"));
     let rows: Vec<Vec<String>> = complete.map(|row| row.lines().map(str::to_owned).collect()).collect();
@@ -38,7 +41,9 @@ pub fn enumerate(program: &[u8], predicate: &str, budget: &Budget, cancel: &Canc
         }
         Ending::Exited(0) => Ok(rows),
         Ending::OutOfTime => refuse(format!("`{predicate}` ran out of time at size {}", rows.len())),
-        _ => {
+        Ending::OutOfMemory => refuse(format!("`{predicate}` needed more than the `memory` setting allows")),
+        Ending::Crashed | Ending::Stalled => refuse("SWI-Prolog stalled, or a signal ended it".to_owned()),
+        Ending::Exited(_) => {
             let folder = format!("{}/", scratch.path().display());
             let complaint = String::from_utf8_lossy(&finished.stderr).replace(&folder, "").replace("ERROR:", "");
             refuse(format!("SWI-Prolog says: {}", joined_lines(&complaint)))

@@ -1,6 +1,6 @@
 //! Runs a plan: by increasing size, then at random, within the budget.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::attach::Reach;
 use super::batch::{Batch, BatchEnd, Order};
@@ -10,6 +10,7 @@ use super::plan::{Plan, SPACE};
 use super::{Binding, Budget, Count, Counterexample, Evidence, Finding};
 
 const LARGEST_SIZE: u32 = 32;
+const CLOCK_TICK: Duration = Duration::from_millis(10);
 /// Cases that may be tried for each one that should meet the premises.
 const ATTEMPTS: u64 = 20;
 const RANDOM_BATCH: u64 = 125;
@@ -19,7 +20,8 @@ pub struct Search<'a, 'b> {
     dialogue: &'a mut Dialogue<'b>,
     plan: &'a Plan,
     budget: Budget,
-    start: Instant,
+    /// Coq's CPU time at the start. On that clock, neither load nor sleep takes from the budget.
+    start: Duration,
     evidence: Evidence,
     /// The cases that the exhaustive phase left undecided: how many, and the first.
     undecided: Option<(u64, Vec<Binding>)>,
@@ -29,7 +31,7 @@ pub struct Search<'a, 'b> {
 
 impl<'a, 'b> Search<'a, 'b> {
     pub fn new(dialogue: &'a mut Dialogue<'b>, plan: &'a Plan, budget: Budget) -> Self {
-        let (start, evidence) = (Instant::now(), Evidence::default());
+        let (start, evidence) = (dialogue.cpu_time(), Evidence::default());
         Self { dialogue, plan, budget, start, evidence, undecided: None, obstacle: None }
     }
 
@@ -88,7 +90,7 @@ impl<'a, 'b> Search<'a, 'b> {
         let mut room = if asked.is_some() { u64::from(u32::MAX) } else { cases * ATTEMPTS };
         let mut previous = Duration::MAX;
         for size in (0..=asked.unwrap_or(LARGEST_SIZE)).take_while(|&size| Reach::Size(size) <= self.plan.reach) {
-            let began = Instant::now();
+            let began = self.dialogue.cpu_time();
             let Some(batch) = self.size(size, room, share)? else { break };
             if let Some(first) = batch.first_undecided {
                 self.undecided.get_or_insert((0, first)).0 += batch.undecided;
@@ -111,10 +113,11 @@ impl<'a, 'b> Search<'a, 'b> {
                 break;
             }
             // A size that would overrun the time is not begun: its memory could grow as fast.
-            let spent = began.elapsed();
+            let now = self.dialogue.cpu_time();
+            let spent = now.saturating_sub(began).max(CLOCK_TICK);
             let expected = spent.mul_f64(spent.div_duration_f64(previous).clamp(1.0, 20.0));
             previous = spent;
-            if asked.is_none() && self.start.elapsed() + expected > share {
+            if asked.is_none() && now + expected > self.start + share {
                 self.evidence.cut_short = true;
                 break;
             }
@@ -160,7 +163,7 @@ impl<'a, 'b> Search<'a, 'b> {
         let order = Order { call, shrinks, deadline: self.start + share };
         let batch = match self.dialogue.aside(|dialogue| order.run(dialogue, self.plan)) {
             // Coq was ended for its memory, which takes nothing from the cases that passed before.
-            Err(Stop::Untestable(obstacle)) if !self.dialogue.repl.is_alive() => Err(obstacle),
+            Err(Stop::Untestable(obstacle)) if self.dialogue.repl.has_run_out_of_memory() => Err(obstacle),
             result => result?,
         };
         self.evidence.cut_short |= batch.is_err();

@@ -12,7 +12,7 @@ use rocq_mutants::mutate::Operator;
 use rocq_mutants::process::Cancel;
 use rocq_mutants::project::{Project, Settings, cache_folder};
 use rocq_mutants::prover::Toolchain;
-use rocq_mutants::report::wording::one_line;
+use rocq_mutants::syntax::one_line;
 use rocq_mutants::syntax::words;
 use rocq_mutants_tests::debian_library::{DebianLibrary, Libraries};
 

@@ -81,13 +81,23 @@ fn a_check_that_outgrows_the_memory_setting_is_an_error() {
 
 #[test]
 fn a_huge_file_is_refused_before_it_is_read() {
-    let sandbox = Sandbox::with_files(&[("_CoqProject", "-Q . T\nA.v")]);
-    std::fs::File::create(sandbox.root.join("A.v")).unwrap().set_len(8 << 30).unwrap();
-    for cap in ["ulimit -v 2000000", "ulimit -t 1"] {
-        let output = shell(&sandbox, &format!("{cap}; analyse"));
-        assert_says(&output.stderr, "A.v is larger than the limit of 16 MB");
+    for name in ["A.v", "_CoqProject", "rocq-mutants.toml"] {
+        let sandbox = Sandbox::with_files(&[("_CoqProject", "-Q . T\nA.v"), ("A.v", "")]);
+        std::fs::File::create(sandbox.root.join(name)).unwrap().set_len(8 << 30).unwrap();
+        let output = shell(&sandbox, "ulimit -v 2000000; ulimit -t 1; analyse");
+        assert_says(&output.stderr, &format!("{name} is larger than the limit of 16 MB"));
         assert_eq!(output.code, 1);
     }
+}
+
+#[test]
+fn a_folder_with_too_many_files_is_refused() {
+    let sandbox = Sandbox::with_files(&[("_CoqProject", "-Q . T"), ("A.v", "")]);
+    (0..1000).for_each(|number| sandbox.write(format!("data/{number}"), ""));
+    (0..200).for_each(|number| std::os::unix::fs::symlink("data", sandbox.root.join(format!("data{number}"))).unwrap());
+    let output = shell(&sandbox, "ulimit -v 2000000; ulimit -t 20; analyse");
+    assert_says(&output.stderr, "holds more than 200000 files");
+    assert_eq!(output.code, 1);
 }
 
 #[test]

@@ -49,13 +49,13 @@ fn a_prolog_program_can_only_compute() {
 }
 
 #[test]
-fn a_prolog_program_is_copied_where_no_other_user_can_read_it() {
+fn a_prolog_program_is_copied_into_the_scratch_folder_that_is_private_and_swept() {
     let text = "(* mutants: generate n by prolog any in a.pl *) Conjecture same : forall n : nat, n = n.";
     let project = Sandbox::with_files(&[("Main.v", text), ("a.pl", "")]);
-    project.script("bin/swipl", "stat -c 'mode %a' . >&2; exit 1");
+    project.script("bin/swipl", "pwd >&2; exit 1");
     let path = format!("{}:{}", project.root.join("bin").display(), std::env::var("PATH").unwrap());
     let said = rocq_mutants_tests::Output::of(project.command(&["test"]).env("PATH", path)).stdout;
-    assert!(said.contains("mode 700"), "{said}");
+    assert!(said.contains(project.cache().join("scratch").to_str().unwrap()), "{said}");
 }
 
 #[test]

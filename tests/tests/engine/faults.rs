@@ -77,6 +77,13 @@ fn a_child_that_stops_reading_or_leaves_one_of_its_own_holds_nothing_up() {
 }
 
 #[test]
+fn of_endless_output_only_the_end_is_kept() {
+    let flood = Invocation::new("/bin/sh").args(["-c", "head -c 100000000 /dev/zero; echo end"]);
+    let kept = Launcher::new(None, Priority::Normal).run(flood, None, &Cancel::default()).unwrap().stdout;
+    assert!(kept.len() <= 32 << 20 && kept.ends_with(b"end\n"), "{} bytes", kept.len());
+}
+
+#[test]
 fn after_any_signal_no_prover_remains_and_the_next_run_resumes() {
     let sandbox = project(&[("A.v", LOOPING)]);
     for (signal, code) in [(Signal::INT, Some(130)), (Signal::TERM, Some(130)), (Signal::KILL, None)] {

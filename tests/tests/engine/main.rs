@@ -4,6 +4,7 @@ mod faults;
 mod forks;
 mod incremental;
 mod language;
+mod losses;
 mod memory;
 mod modules;
 mod operators;

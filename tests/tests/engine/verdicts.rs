@@ -203,7 +203,7 @@ fn nested_proofs_program_mode_and_capturing_instances_kill() {
 }
 
 #[test]
-fn twins_in_two_sections_have_verdicts_of_their_own() {
+fn namesakes_in_two_sections_have_verdicts_of_their_own() {
     let text = "Section A. Let b := true. Lemma strong : b = true. Proof. reflexivity. Qed. End A.
         Section B. Let b := true. Lemma weak : b = b. Proof. reflexivity. Qed. End B.";
     check(&[("A.v", text)], &["b BTF Killed strong", "b BTF Survived"]);

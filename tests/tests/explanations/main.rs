@@ -72,6 +72,18 @@ fn every_kind_of_definition_gets_a_witness_and_each_fix_does_under_coqc_what_it_
 }
 
 #[test]
+fn a_string_in_a_witness_stays_as_it_is() {
+    let text = "Require Import String. Open Scope string_scope.
+        Definition tagged (b : bool) := if b then \"x\" else \"<infomsg>x\".
+        Definition broken (b : bool) := if b then \"a b\" else \"a\n\n@end b\".";
+    let all = mutants(&project(&[("A.v", text)]).explained_report(&[]));
+    for (definition, expected) in [("tagged", "\"<infomsg>x\""), ("broken", "\"a\n\n@end b\"")] {
+        let witness = &one(&all, definition, "GIB").json["witness"];
+        assert!(witness["original"] == expected || witness["mutant"] == expected, "{witness:#}");
+    }
+}
+
+#[test]
 fn only_a_proof_makes_a_mutant_equivalent_and_takes_it_out_of_the_score() {
     let project = project(&[("A.v", EQUIVALENTS)]);
     let report = project.explained_report(&["--operators", "BFT,BTF,GIC,NPM"]);

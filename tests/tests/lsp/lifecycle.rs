@@ -41,6 +41,18 @@ fn coq_runs_at_low_priority_and_is_dropped_when_idle() {
 }
 
 #[test]
+fn coq_processes_that_were_killed_between_saves_are_replaced() {
+    let project = project(DEFS, "");
+    let mut client = LspClient::start(&project);
+    client.open("Defs.v");
+    assert_idle(&mut client);
+    let parked = coq_processes(&client);
+    assert!(!parked.is_empty() && parked.iter().all(|coq| send(coq.id, Signal::KILL)), "{parked:?}");
+    client.append("Defs.v", AT_ONE);
+    assert_eq!(save_and_wait(&mut client, "Defs.v"), 1);
+}
+
+#[test]
 fn a_renamed_file_leaves_no_process_and_no_scratch_file_behind() {
     let project = project(DEFS, "");
     let mut client =

@@ -55,6 +55,20 @@ fn a_theory_can_be_at_the_root_and_clean_removes_its_build_folder() {
 }
 
 #[test]
+fn a_build_folder_that_no_run_has_used_for_two_weeks_goes() {
+    let sandbox = dune_project(&[("dune", "(coq.theory (name T))"), ("A.v", DEFINITION)]);
+    let folders = [13, 15].map(|days| {
+        let folder = sandbox.cache().join(format!("dune/.{days}"));
+        std::fs::create_dir_all(&folder).unwrap();
+        let used = std::time::SystemTime::now() - std::time::Duration::from_hours(24 * days);
+        std::fs::File::create(folder.join("rocq-mutants.lock")).unwrap().set_modified(used).unwrap();
+        folder
+    });
+    assert_eq!(verdicts(&sandbox, &["A.v"]), ["A.v NoCoverage"]);
+    assert_eq!(folders.map(|folder| folder.exists()), [true, false]);
+}
+
+#[test]
 fn the_cache_can_be_inside_the_project_with_or_without_dune() {
     let source = specification(DEFINITION);
     let with_dune = dune_project(&[("dune", "(include_subdirs qualified)\n(coq.theory (name T))"), ("A.v", &source)]);

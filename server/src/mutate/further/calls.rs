@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::mutate::Operator;
 use crate::mutate::resolver::Resolver;
 use crate::prover::Located;
-use crate::syntax::{Form, NodeId};
+use crate::syntax::{self, Form, NodeId};
 
 /// Other operators see to these constructors, and to calls with these stems.
 const PLAIN_CONSTRUCTORS: [&str; 10] = ["true", "false", "O", "S", "nil", "cons", "Some", "None", "Z0", "N0"];
@@ -132,14 +132,14 @@ fn sibling_constructors(at: &Subterm, resolver: &mut Resolver) -> Result<Choice>
         return Ok(Vec::new());
     }
     let mut siblings = sorts::constructors(&own_type.head, &mut resolver.prober)?;
-    let Some(own) = siblings.iter().position(|(name, _)| super::survey::label(name) == label) else {
+    let Some(own) = siblings.iter().position(|(name, _)| syntax::label(name) == label) else {
         return Ok(Vec::new());
     };
     siblings.rotate_left(own);
     let (_, own_arity) = siblings.remove(0);
     let qualifier = &at.head()[..at.head().len() - label.len()];
     let with = |wanted: usize| {
-        siblings.iter().filter(move |(_, arity)| *arity == wanted).map(|(name, _)| super::survey::label(name)).take(2)
+        siblings.iter().filter(move |(_, arity)| *arity == wanted).map(|(name, _)| syntax::label(name)).take(2)
     };
     let alike = with(own_arity).filter_map(|name| at.relabel(operator, name));
     let constants = with(0).map(|name| at.put(operator, at.node(), &format!("{qualifier}{name}")));

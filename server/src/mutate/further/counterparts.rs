@@ -2,11 +2,10 @@
 
 use super::Choice;
 use super::subterm::Subterm;
-use super::survey::label;
 use crate::mutate::place::text;
 use crate::mutate::site::name_at;
 use crate::mutate::{Edit, Operator};
-use crate::syntax::{Form, NodeId};
+use crate::syntax::{Form, NodeId, label};
 
 /// Each pair reads `old new`. Of several for one `old`, the first that fits is taken.
 struct Family {

@@ -6,7 +6,7 @@ use crate::mutate::place::{Place, fit, splice, text};
 use crate::mutate::printed::Type;
 use crate::mutate::site::name_at;
 use crate::mutate::{Edit, Operator};
-use crate::syntax::{Form, NodeId, Span};
+use crate::syntax::{self, Form, NodeId, Span};
 
 #[derive(Clone, Copy)]
 pub(super) struct Subterm<'a> {
@@ -42,7 +42,7 @@ impl<'a> Subterm<'a> {
     }
 
     pub fn label(&self) -> &'a str {
-        super::survey::label(self.head())
+        syntax::label(self.head())
     }
 
     pub fn own_type(&self) -> Option<&'a Type> {
@@ -106,7 +106,7 @@ impl<'a> Subterm<'a> {
 
     /// Replaces it with an operand, which may need the scope that its function gave it.
     pub fn keep_operand(&self, operator: Operator, operand: NodeId) -> Choice {
-        let name = self.survey.type_of(operand).map_or("", |it| super::survey::label(&it.text));
+        let name = self.survey.type_of(operand).map_or("", |it| syntax::label(&it.text));
         let key = ["nat", "N", "Z", "positive", "Q", "R"].contains(&name).then(|| format!("%{name}"));
         let mut choice = vec![self.keep(operator, operand), self.keep_in_scope(operator, operand, key.as_deref())];
         choice.dedup();
@@ -121,7 +121,7 @@ impl<'a> Subterm<'a> {
     /// Changes the last part of the name that it is or applies.
     pub fn relabel(&self, operator: Operator, label: &str) -> Option<Edit> {
         let function = self.function()?;
-        let old = super::survey::label(name_at(self.text, &function));
+        let old = syntax::label(name_at(self.text, &function));
         Some(self.change(operator, function.end - old.len()..function.end, text(label)))
     }
 }

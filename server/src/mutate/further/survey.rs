@@ -11,7 +11,7 @@ use crate::mutate::probe::Wrap;
 use crate::mutate::resolver::Resolver;
 use crate::mutate::site::{Site, name_at};
 use crate::prover::Reply;
-use crate::syntax::{Body, Form, Grammar, Kind, NodeId, Tree};
+use crate::syntax::{Body, Form, Grammar, Kind, NodeId, Tree, label};
 
 /// The further operators look at this many subterms of a definition.
 const MOST_SUBTERMS: usize = 600;
@@ -152,8 +152,4 @@ impl<'a> Survey<'a> {
                 _ => false,
             }
     }
-}
-
-pub(super) fn label(name: &str) -> &str {
-    name.rsplit('.').next().unwrap_or(name)
 }

@@ -4,13 +4,13 @@ use super::Choice;
 use super::judge::Judge;
 use super::sorts::{self, Hole, Sort};
 use super::subterm::Subterm;
-use super::survey::{LAMBDAS, Survey, label};
+use super::survey::{LAMBDAS, Survey};
 use crate::error::Result;
 use crate::mutate::edit::Piece;
 use crate::mutate::place::{fit, text};
 use crate::mutate::probe::Prober;
 use crate::mutate::{Edit, Operator};
-use crate::syntax::{Form, NodeId, level};
+use crate::syntax::{Form, NodeId, label, level};
 
 /// Of a record's fields, and of a body's parts, this many are looked at.
 const MOST_BODIES: usize = 4;

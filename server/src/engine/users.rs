@@ -3,26 +3,26 @@
 use super::round::Round;
 use crate::syntax::{Document, Item, Kind, Word, WordKind, words};
 
-pub(super) struct Uses<'a> {
-    definition: Sentence<'a>,
+pub(super) struct Users<'a> {
+    definition: Statement<'a>,
     /// The lemmas and definitions that really depend on it.
-    dependents: Vec<Sentence<'a>>,
+    dependents: Vec<Statement<'a>>,
     /// With and without its modules.
     own_names: Vec<String>,
     /// Those, and the names of the definitions that are made of it.
     names: Vec<String>,
     /// The notations, tactics, hints and declarations that hold one of those names.
-    mentions: Vec<Sentence<'a>>,
+    mentions: Vec<Statement<'a>>,
 }
 
 /// The first sentence of an item.
 #[derive(Clone, Copy)]
-struct Sentence<'a> {
+struct Statement<'a> {
     item: &'a Item,
     text: &'a [u8],
 }
 
-impl<'a> Uses<'a> {
+impl<'a> Users<'a> {
     pub fn of(round: &'a Round, file: usize, item: usize) -> Self {
         let own: &Document = &round.unit(file).document;
         let targets = round.impact(file, item).targets.into_iter().filter(|target| target.distance > Some(0));
@@ -37,15 +37,15 @@ impl<'a> Uses<'a> {
 
         let later = round.job.workspace.order.descendants[file].iter().map(|&it| (&*round.unit(it).document, 0));
         let rest = |(document, first): (&'a Document, usize)| {
-            (first..document.items.len()).map(move |item| Sentence::at(document, item))
+            (first..document.items.len()).map(move |item| Statement::at(document, item))
         };
-        let is_mention = |it: &Sentence| {
+        let is_mention = |it: &Statement| {
             matches!(it.item.command.kind, Kind::Notation | Kind::Tactic | Kind::Hint | Kind::Declaration)
                 && names.iter().any(|name| it.has(name))
         };
         let mentions = [(own, item)].into_iter().chain(later).flat_map(rest).filter(is_mention).collect();
-        let dependents = users.into_iter().map(|(document, item)| Sentence::at(document, item)).collect();
-        Self { definition: Sentence::at(own, item), dependents, own_names, names, mentions }
+        let dependents = users.into_iter().map(|(document, item)| Statement::at(document, item)).collect();
+        Self { definition: Statement::at(own, item), dependents, own_names, names, mentions }
     }
 
     /// Whether a tactic names it. What it is made of can be of general use, and so does not count.
@@ -60,19 +60,19 @@ impl<'a> Uses<'a> {
 
     /// Whether it is an inductive type that is made a class afterwards, to be read as a logic program.
     pub fn steer_instance_search(&self) -> bool {
-        let declares = |it: &Sentence| it.item.command.keyword == "Existing" && it.has("Class") && it.has(self.name());
+        let declares = |it: &Statement| it.item.command.keyword == "Existing" && it.has("Class") && it.has(self.name());
         self.definition.item.command.kind == Kind::Type && self.mentions.iter().any(declares)
     }
 
     pub fn make_it_a_coercion(&self) -> bool {
-        let declares = |it: &Sentence| it.item.command.keyword == "Coercion" && it.has(self.name());
+        let declares = |it: &Statement| it.item.command.keyword == "Coercion" && it.has(self.name());
         declares(&self.definition) || self.mentions.iter().any(declares)
     }
 
     /// Whether it is a part of a notation that is never printed back. A function with a notation of its own is not.
     pub fn fill_in_a_notation(&self) -> bool {
         let notations = || self.mentions.iter().filter(|it| it.item.command.kind == Kind::Notation);
-        let stands_for_it = |notation: &Sentence| {
+        let stands_for_it = |notation: &Statement| {
             let mut meaning = words(notation.text).skip_while(|word| !word.is_definition_sign()).skip(1);
             let head = meaning.find(|word| !word.is("(") && !word.is("@"));
             head.is_some_and(|head| self.names.iter().any(|name| head.is(name)))
@@ -96,7 +96,7 @@ impl<'a> Uses<'a> {
     /// Whether its lemmas only say that it can be undone, and it only carries instances over to another type.
     pub fn need_any_encoding(&self) -> bool {
         let mut lemmas = self.stating_lemmas().peekable();
-        let is_instance = |user: &&Sentence| {
+        let is_instance = |user: &&Statement| {
             let lemma_names = self.stating_lemmas().flat_map(|lemma| &lemma.item.command.names);
             user.item.command.keyword == "Instance" || lemma_names.into_iter().any(|name| user.has(&name.text))
         };
@@ -111,12 +111,12 @@ impl<'a> Uses<'a> {
         self.definition.item.command.names.first().map_or("", |name| &name.text)
     }
 
-    fn stating_lemmas(&self) -> impl Iterator<Item = &Sentence<'a>> {
+    fn stating_lemmas(&self) -> impl Iterator<Item = &Statement<'a>> {
         self.dependents.iter().filter(|it| it.item.is_lemma() && it.has(self.name()))
     }
 }
 
-impl<'a> Sentence<'a> {
+impl<'a> Statement<'a> {
     fn at(document: &'a Document, item: usize) -> Self {
         Self { item: &document.items[item], text: &document.statement(item).text }
     }
