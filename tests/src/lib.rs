@@ -2,6 +2,7 @@
 
 pub mod boundaries;
 pub mod debian_library;
+pub mod faulty_coq;
 pub mod generated;
 pub mod harmless_edit;
 pub mod lsp_client;

@@ -24,6 +24,7 @@ use crate::syntax::Document;
 pub(super) struct Build {
     pub key: Digest,
     pub library: Digest,
+    library_bytes: u64,
     pub facts: Arc<FileFacts>,
     /// Keywords from installed libraries that end in a full stop, as Coq's own splitting showed.
     pub dotted: Vec<BString>,
@@ -52,7 +53,9 @@ impl Job<'_> {
             let known = self.engine.memory.lock().builds.get(path).filter(|build| build.key == key).cloned();
             let build = known.or_else(|| self.engine.cache.get(key).map(Arc::new))?;
             let library = self.library_path(&build);
-            (library.exists() || self.engine.cache.get_library(build.library, &library)).then_some(build)
+            // It is a link to the cache's copy. Coq reports any damage that keeps its size.
+            let is_there = library.metadata().is_ok_and(|file| file.len() == build.library_bytes);
+            (is_there || self.engine.cache.get_library(build.library, &library)).then_some(build)
         };
         let kinds = [false, true].into_iter().filter(|&repaired| !repaired || self.engine.audience == Audience::Editor);
         kinds
@@ -132,9 +135,10 @@ fn compile_or_repair(round: &Round, file: usize) -> Result<Built> {
     let mut built = Err(String::new());
     // What the last build knew makes the search quick. If that misleads, everything is run.
     for trust in [true, false] {
-        built = match repair::examine(job, &known, trust)? {
+        let examine = || repair::examine(job, &known, trust);
+        built = match retried(examine, |found| matches!(found, Err((_, Failure::Lost(_)))))? {
             Ok(health) => compile(job, file, &health, true)?,
-            Err(cause) => return Ok(Err(cause)),
+            Err((place, failure)) => return Ok(Err(format!("{place}: {failure}"))),
         };
         if built.is_ok() {
             break;
@@ -177,7 +181,8 @@ fn compile(job: &Job, file: usize, health: &[Health], repaired: bool) -> Result<
         project.contains(&name)
     });
     let key = job.build_key(file, repaired).ok_or_else(|| Error::Internal(format!("{path} was built too early")))?;
-    let build = Build { key, library: Digest::of(bytes), facts: Arc::new(facts), dotted };
+    let build =
+        Build { key, library: Digest::of(&bytes), library_bytes: bytes.len() as u64, facts: Arc::new(facts), dotted };
     fs::rename(&product, job.library_path(&build)).at(&product)?;
     job.engine.cache.put_library(build.library, &job.library_path(&build));
     job.engine.cache.put(key, &build);

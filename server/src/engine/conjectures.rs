@@ -60,7 +60,7 @@ impl Engine {
             let directives = Directives::before(document, item, &folder);
             for (name, name_span) in statements.among(document, item) {
                 let finding = match &directives {
-                    Ok(directives) => test(&mut visited, library, &name, directives, request.budget, cancel)?,
+                    Ok(directives) => test(&mut visited, library, &name, directives, request, cancel)?,
                     Err(reason) => Finding::Untestable { reason: reason.clone() },
                 };
                 let (path, span) = (visited.path.to_owned(), document.statement(item).span.clone());
@@ -152,11 +152,20 @@ fn test(
     library: &TestingLibrary,
     name: &str,
     directives: &Directives,
-    budget: Budget,
+    &Conjectures { budget, settings, .. }: &Conjectures,
     cancel: &Cancel,
 ) -> Result<Finding> {
     let sentence = &visited.document.statement(visited.item).text;
-    let key = Digest::of(("finding", *BINARY, library.key, visited.context_key, sentence, name, directives, budget));
+    let key = Digest::of((
+        "finding",
+        *BINARY,
+        library.key,
+        visited.context_key,
+        sentence,
+        name,
+        directives,
+        (budget, settings.memory),
+    ));
     if let Some(finding) = visited.recall(key) {
         return Ok(finding);
     }
@@ -164,8 +173,8 @@ fn test(
         Ok(repl) => Tester { repl, budget, cancel }.test_statement(sentence, label(name), directives),
         Err(failure) => Ok(Finding::Untestable { reason: format!("Coq cannot reach it: {failure}") }),
     })?;
-    // A generator's program may have been installed by next time.
-    if is_lasting && (directives.generators.is_empty() || !matches!(finding, Finding::Untestable { .. })) {
+    // A lost process or a generator's missing program may not be the case next time.
+    if (is_lasting && directives.generators.is_empty()) || !matches!(finding, Finding::Untestable { .. }) {
         visited.remember(key, &finding);
     }
     Ok(finding)

@@ -61,6 +61,7 @@ impl Inquiry<'_> {
         let mut open = self.dependents(|impact| impact.unproved);
         open.truncate(MOST_STATEMENTS);
         let found = self.remembered(("would kill", mutant, self.stamp(&open)), |inquiry| {
+            let mut open = open.clone();
             loop {
                 let (mut mutated, mut control) = (Tests::default(), Tests::default());
                 inquiry.test(Some(mutant), &open, &mut mutated)?;

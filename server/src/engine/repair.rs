@@ -14,14 +14,16 @@ pub(super) const FILE_LIMIT: Duration = Duration::from_mins(10);
 /// The CPU time after which an unmutated sentence counts as looping.
 const SENTENCE_LIMIT: Duration = Duration::from_mins(1);
 
-/// Each item's health, or why the file cannot be loaded. With `trust`, items that nothing has
-/// touched since the last build are not run again.
-pub(super) fn examine(job: &Job, unit: &Unit, trust: bool) -> Result<std::result::Result<Vec<Health>, String>> {
+/// Each item's health, or where and why the file cannot be loaded.
+type Examined = std::result::Result<Vec<Health>, (String, Failure)>;
+
+/// With `trust`, items that nothing has touched since the last build are not run again.
+pub(super) fn examine(job: &Job, unit: &Unit, trust: bool) -> Result<Examined> {
     let document = &unit.document;
     let path = job.workspace.files[unit.file].path.display();
     let mut parked = match job.start_repl(unit.file, &[])? {
         Ok(parked) => parked,
-        Err(failure) => return Ok(Err(format!("{path}: {failure}"))),
+        Err(failure) => return Ok(Err((path.to_string(), failure))),
     };
     let last_obligation = document.items.iter().rposition(|item| item.command.kind == Kind::Obligation);
     let mut found = Vec::new();
@@ -52,7 +54,7 @@ pub(super) fn examine(job: &Job, unit: &Unit, trust: bool) -> Result<std::result
         let is_fatal = health == Health::Rejected && (item.command.is_structure() || !parked.repl.is_alive());
         if let Some(failure) = cause.filter(|_| is_fatal) {
             let line = document.source.line(document.statement(index).span.start);
-            return Ok(Err(format!("{path}:{line}: {failure}")));
+            return Ok(Err((format!("{path}:{line}"), failure)));
         }
         found.push(health);
     }

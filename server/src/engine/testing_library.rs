@@ -10,9 +10,14 @@ use crate::process::Cancel;
 use crate::testing::TestingLibrary;
 
 impl Engine {
-    /// The folder lasts as long as the engine. [`Self::install`] fills it.
+    /// The folder lasts as long as the engine. [`Self::install`] fills it, again if it was damaged.
     pub(super) fn testing_library(&self) -> Result<TestingLibrary> {
-        TestingLibrary::new(&self.scratch.path().join("testing"), &self.toolchain)
+        let library = TestingLibrary::new(&self.scratch.path().join("testing"), &self.toolchain)?;
+        let file = library.file();
+        if fs::read(&file).is_ok_and(|bytes| self.cache.get(library.key).is_some_and(|whole: Vec<u8>| whole != bytes)) {
+            fs::remove_file(&file).at(&file)?;
+        }
+        Ok(library)
     }
 
     /// Puts the library where a REPL can load it.

@@ -23,7 +23,9 @@ pub(super) fn can_infer(unit: &Unit, index: usize, cues: &[Cue]) -> bool {
 /// Whether Coq can infer it, and then compute with it. An instance of `Proper` is only a proof.
 pub(super) fn is_unfoldable(unit: &Unit, index: usize) -> bool {
     let (item, text) = (unit.item(index), &unit.document.statement(index).text);
-    item.command.implicit && item.command.kind != Kind::Hint && !item.hides_proof() && !text.contains_str(": Proper ")
+    let is_proper =
+        || words(text).skip_while(|word| word.depth > 0 || !word.is(":")).nth(1).is_some_and(|it| it.is("Proper"));
+    item.command.implicit && item.command.kind != Kind::Hint && !item.hides_proof() && !is_proper()
 }
 
 /// If the item can throw a term away, the items that tell what Coq can infer for that.
@@ -53,6 +55,7 @@ pub(super) fn near(unit: &Unit, index: usize, edges: &[Edge], names: &mut Names)
 fn subjects(unit: &Unit, index: usize, edges: &[Edge], names: &mut Names) -> Option<Vec<ItemRef>> {
     let (item, statement) = (unit.item(index), unit.document.statement(index));
     let may_discard = match item.command.kind {
+        _ if has_argument_converted(unit, edges, names) => true,
         Kind::Tactic => return Some(converted_by_tactic(unit, index, names)).filter(|named| !named.is_empty()),
         Kind::Variable => true,
         Kind::Hint if statement.text.contains_str("Extern") => converts(statement),
@@ -66,26 +69,53 @@ fn subjects(unit: &Unit, index: usize, edges: &[Edge], names: &mut Names) -> Opt
 
 /// Most tactics convert only what they find in a goal, which the terms do show.
 fn converted_by_tactic(unit: &Unit, tactic: usize, names: &mut Names) -> Vec<ItemRef> {
-    let all = Vec::from_iter(words(&unit.document.statement(tactic).text));
-    let is_end = |word: &Word| matches!(word.text, b";" | b"|" | b"end");
-    let terms = all.split(is_conversion).skip(1).flat_map(|rest| rest.iter().take_while(|word| !is_end(word)));
-    let named =
-        terms.filter(|word| word.kind == WordKind::Name).flat_map(|word| names.named(unit, tactic, word.as_str()));
+    let terms = converted_names(unit.document.statement(tactic));
+    let named = terms.iter().flat_map(|word| names.named(unit, tactic, word.as_str()));
     named.filter(|&item| item < ItemRef::new(unit.file, tactic)).collect()
 }
 
-/// The last two are how SSReflect writes `change` and `fold`.
+/// Whether it is a tactic that converts a term of its caller's, or may pass that on to one that does.
+pub(super) fn converts_an_argument(unit: &Unit, index: usize, edges: &[Edge], names: &Names) -> bool {
+    let (command, statement) = (&unit.item(index).command, unit.document.statement(index));
+    let Some(sign) = command.body_sign.filter(|_| command.kind == Kind::Tactic) else { return false };
+    // The first is the name of an `Ltac`, or the second keyword of a `Tactic Notation`.
+    let header = words(&statement.text[command.keyword_end..sign]).skip(1);
+    let parameters = Vec::from_iter(header.filter(|word| word.kind == WordKind::Name).map(|word| word.text));
+    (!parameters.is_empty() && has_argument_converted(unit, edges, names))
+        || converted_names(statement).iter().any(|word| parameters.contains(&word.text))
+}
+
+fn has_argument_converted(unit: &Unit, edges: &[Edge], names: &Names) -> bool {
+    edges.iter().any(|edge| names.unit(unit, edge.to.file()).nodes[edge.to.item()].converts_an_argument)
+}
+
+fn converted_names(tactic: &Sentence) -> Vec<Word<'_>> {
+    let mut is_converted = false;
+    let is_wanted = |word: &Word| {
+        is_converted = is_conversion(word) || (is_converted && !matches!(word.text, b";" | b"|" | b"end"));
+        is_converted && word.kind == WordKind::Name && !is_conversion(word)
+    };
+    words(&tactic.text).filter(is_wanted).collect()
+}
+
+/// SSReflect writes `change` and `fold` with the first two.
 fn converts(step: &Sentence) -> bool {
-    words(&step.text).any(|word| is_conversion(&word)) || step.text.contains_str("]/") || step.text.contains_str("-/")
+    ["]/", "-/", "constr:", "type of "].iter().any(|sign| step.text.contains_str(sign))
+        || words(&step.text).any(|word| is_conversion(&word))
 }
 
 fn is_conversion(word: &Word) -> bool {
-    matches!(word.text, b"change" | b"fold" | b"unify" | b"constr_eq")
+    matches!(word.text, b"change" | b"change_no_check" | b"now_show" | b"fold" | b"unify" | b"constr_eq")
 }
 
-/// Coq leaves out a term that is only matched against `_`.
+/// Coq leaves out a term that is only matched against `_`, as the first branch then shows.
 pub(super) fn drops_a_scrutinee(sentence: &Sentence) -> bool {
-    sentence.text.contains_str("with _ =>") || sentence.text.contains_str("with | _ =>")
+    let all = if sentence.text.contains_str("match") { Vec::from_iter(words(&sentence.text)) } else { Vec::new() };
+    all.split(|word| word.is("with")).skip(1).any(|branches| {
+        let first = branches.split(|word| word.text.starts_with(b"=>")).next().unwrap_or_default();
+        let is_divider = |word: &Word| word.depth == first[0].depth && (word.is(",") || word.is("|"));
+        first.split(is_divider).any(|pattern| matches!(pattern, [only] if only.is("_")))
+    })
 }
 
 /// The terms of a hypothesis's users show what Coq inferred for it.

@@ -58,6 +58,8 @@ pub struct Node {
     pub(super) erasure: Erasure,
     /// For one that may throw a term away, the items that tell which instances Coq can infer there.
     pub(super) near: Option<FxHashSet<ItemRef>>,
+    /// A tactic that can throw away a term of its caller's.
+    pub(super) converts_an_argument: bool,
     /// A tactic or a notation that passes its erasure on to those who use it.
     pub(super) is_evaluator: bool,
     /// A `Let` whose terms are part of those of a later constant.

@@ -11,6 +11,7 @@ use tower_lsp_server::ls_types::request::{Request as _, Shutdown};
 /// gets an error with a null id.
 pub const MALFORMED: &str = "rocq-mutants/malformed";
 pub const INVALID: &str = "rocq-mutants/invalid";
+const UNKNOWN: &str = "rocq-mutants/unknown";
 
 const PIPE_CAPACITY: usize = 1 << 16;
 
@@ -24,7 +25,8 @@ async fn forward(mut input: impl AsyncBufRead + Unpin, mut output: impl AsyncWri
     while let Some(length) = read_headers(&mut input).await? {
         let mut body = Vec::new();
         (&mut input).take(length).read_to_end(&mut body).await?;
-        // Neovim passes on the bytes of a buffer that is not UTF-8, and a lost change would put our copy out of step.
+        // Editors pass on text that is not Unicode, and a lost change would put our copy out of step.
+        replace_lone_surrogates(&mut body);
         let body = body.to_str_lossy();
         let body = stand_in(&body).map_or_else(|| Ok(body.into_owned()), |request| serde_json::to_string(&request))?;
         output.write_all(format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes()).await?;
@@ -49,6 +51,24 @@ async fn read_headers(input: &mut (impl AsyncBufRead + Unpin)) -> io::Result<Opt
     Ok(None)
 }
 
+/// JSON can spell half of a UTF-16 pair, which no Rust string can hold.
+fn replace_lone_surrogates(body: &mut [u8]) {
+    let mut rest = body;
+    while let Some(start) = rest.find_byte(b'\\') {
+        rest = &mut rest[start..];
+        let unit = |at: usize| u16::from_str_radix(rest.get(at..at + 6)?.strip_prefix(b"\\u")?.to_str().ok()?, 16).ok();
+        let length = match (unit(0), unit(6)) {
+            (Some(0xD800..0xDC00), Some(0xDC00..0xE000)) => 12,
+            (Some(0xD800..0xE000), _) => {
+                rest[..6].copy_from_slice(b"\\ufffd");
+                6
+            }
+            _ => rest.len().min(2),
+        };
+        rest = &mut rest[length..];
+    }
+}
+
 /// What the library gets in place of a body that it would refuse.
 fn stand_in(body: &str) -> Option<Request> {
     let refusal = |method| Some(Request::build(method).id(Id::Null).finish());
@@ -56,6 +76,10 @@ fn stand_in(body: &str) -> Option<Request> {
         // lsp-mode gives it an empty object for parameters.
         Ok(request) if request.method() == Shutdown::METHOD => {
             Some(Request::build(Shutdown::METHOD).id(request.id()?.clone()).finish())
+        }
+        // The library leaves these without the answer that the specification asks for.
+        Ok(request) if request.method().starts_with("$/") => {
+            Some(Request::build(UNKNOWN).id(request.id()?.clone()).finish())
         }
         Ok(_) => None,
         Err(_) if serde_json::from_str::<Response>(body).is_ok() => None,

@@ -10,6 +10,8 @@ const SHORTAGES: [&str; 14] = [
     "ENOSPC", "EUNKNOWNERR 122", "EFBIG", "EMFILE", "EIO", "EROFS", "ENOMEM",
 ];
 
+/// What Coq says of a library that it cannot read.
+const DAMAGE: [&str; 3] = ["Try to rebuild it", "bad magic number", "inaccessible or corrupted"];
 const OUT_OF_MEMORY: &str = "Out of memory";
 const PAST_THE_SETTING: &str = "Coq needed more than the `memory` setting allows";
 
@@ -21,7 +23,7 @@ pub enum Failure {
     /// Coq's own error message.
     Rejected(String),
     OutOfTime,
-    /// Coq died, stalled or ran out of a resource, which says nothing about the text.
+    /// Coq died, stalled, ran out of a resource or met a damaged library, which says nothing about the text.
     Lost(String),
 }
 
@@ -48,7 +50,9 @@ impl Failure {
         let starts_with = |starts: &[&str]| starts.iter().any(|start| message.starts_with(start));
         let lacks_resource =
             starts_with(&["System error", "Anomaly"]) && SHORTAGES.iter().any(|it| message.contains(it));
-        if lacks_resource || starts_with(&[OUT_OF_MEMORY, "User interrupt", "Can't open"]) {
+        let is_damaged = starts_with(&["/", "./", "File ", "The file ", "Error when parsing", "when parsing"])
+            && DAMAGE.iter().any(|sign| one_line(message).contains(sign));
+        if lacks_resource || is_damaged || starts_with(&[OUT_OF_MEMORY, "User interrupt", "Can't open"]) {
             Self::Lost(message.to_owned())
         } else {
             Self::Rejected(message.to_owned())

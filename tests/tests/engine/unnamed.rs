@@ -21,7 +21,14 @@ fn an_instance_reaches_a_term_that_is_thrown_away() {
         (format!("{goal} unify flag true. trivial. Qed."), "l"),
         (format!("Require Import ssreflect. {goal} rewrite -[true]/(@flag ltac:(exact _)) => _. exact I. Qed."), "l"),
         (format!("Ltac same H := change (flag = true) in H. {goal} intro H. same H. exact I. Qed."), "l"),
-        ("Definition l := match (eq_refl : flag = true) with _ => tt end.".to_owned(), "l"),
+        (
+            format!(
+                "Ltac a t H := change t in H. Ltac b t H := a t H. {goal} intro H. b (flag = true) H. exact I. Qed."
+            ),
+            "l",
+        ),
+        (format!("{goal} let x := constr:(eq_refl : flag = true) in idtac. trivial. Qed."), "l"),
+        ("Definition l b := match (eq_refl : flag = true), b with |_, true => tt | _, _ => tt end.".to_owned(), "l"),
         ("Axiom a : true = true -> 0 = 1. #[export] Hint Rewrite (a (eq_refl flag)) : db.".to_owned(), "Hint Rewrite"),
         ("Section S. Hypothesis H : eq_refl flag = eq_refl true. End S.".to_owned(), "H"),
         ("Section S. Hypothesis H : flag = true. Lemma l : True. try discriminate H. exact I. Qed. End S.".into(), "l"),

@@ -41,18 +41,6 @@ fn coq_runs_at_low_priority_and_is_dropped_when_idle() {
 }
 
 #[test]
-fn coq_processes_that_were_killed_between_saves_are_replaced() {
-    let project = project(DEFS, "");
-    let mut client = LspClient::start(&project);
-    client.open("Defs.v");
-    assert_idle(&mut client);
-    let parked = coq_processes(&client);
-    assert!(!parked.is_empty() && parked.iter().all(|coq| send(coq.id, Signal::KILL)), "{parked:?}");
-    client.append("Defs.v", AT_ONE);
-    assert_eq!(save_and_wait(&mut client, "Defs.v"), 1);
-}
-
-#[test]
 fn a_renamed_file_leaves_no_process_and_no_scratch_file_behind() {
     let project = project(DEFS, "");
     let mut client =
@@ -121,6 +109,6 @@ fn busy(project: &Sandbox, params: Value) -> (LspClient, Vec<Process>) {
     (client, processes)
 }
 
-fn coq_processes(client: &LspClient) -> Vec<Process> {
+pub fn coq_processes(client: &LspClient) -> Vec<Process> {
     children_of(client.server.id())
 }

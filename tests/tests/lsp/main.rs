@@ -5,6 +5,7 @@ mod broken;
 mod conjectures;
 mod display;
 mod explanations;
+mod faults;
 mod lifecycle;
 mod outdated;
 mod protocol;

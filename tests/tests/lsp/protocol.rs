@@ -28,6 +28,12 @@ fn malformed_messages_get_errors_and_the_server_goes_on() {
 }
 
 #[test]
+fn an_unknown_optional_request_is_answered() {
+    let mut client = LspClient::start(&Sandbox::with_files(&[]));
+    assert_eq!(client.try_request("$/unknown", json!({})).expect_err("a refusal")["code"], -32601);
+}
+
+#[test]
 fn shutdown_may_have_empty_parameters() {
     let mut client = LspClient::start(&Sandbox::with_files(&[]));
     assert_eq!(client.request("shutdown", json!({})), Value::Null);
@@ -36,12 +42,13 @@ fn shutdown_may_have_empty_parameters() {
 }
 
 #[test]
-fn a_change_with_a_byte_that_is_not_utf_8_is_not_lost() {
+fn a_change_that_is_not_unicode_is_not_lost() {
     let project = project(DEFS, "");
     let mut client = editing(&project, json!({}));
     let document = json!({ "uri": client.uri("Defs.v"), "version": 99 });
-    let params = json!({ "textDocument": document, "contentChanges": [{ "text": format!("(* ? *)\n{DEFS}") }] });
+    let params = json!({ "textDocument": document, "contentChanges": [{ "text": format!("(* ? # *)\n{DEFS}") }] });
     let body = json!({ "jsonrpc": "2.0", "method": "textDocument/didChange", "params": params }).to_string();
+    let body = body.replace('#', r"\ud83d\ude00 \\ud83d \ud83d");
     client.send_body(&Vec::from_iter(body.bytes().map(|byte| if byte == b'?' { 0xe9 } else { byte })));
     client.synchronise();
     assert_eq!(client.diagnostics("Defs.v")[0]["range"]["start"]["line"], 4);
