@@ -33,6 +33,7 @@ impl Failure {
         let signs = [
             "satisfy the following constraints",
             "class instance",
+            "not find an instance",
             "UNDEFINED EVARS",
             "is not a declared",
             "Proof search failed",

@@ -64,5 +64,7 @@ fn a_library_that_is_damaged_during_a_run_kills_nothing() {
     let sandbox = project(&[("A.v", "Definition on := true."), ("B.v", ""), ("C.v", uses)]);
     let damage = r#"for it in "$TMPDIR"/*.vo; do echo damaged >"$it"; done"#;
     let output = run_with_fault(&sandbox, &["run", "--operators", "BTF", "--no-explain"], "*':= false'*", damage);
-    assert!(output.stderr.contains("has no verdict, after an error"), "{}{}", output.stdout, output.stderr);
+    // Which it is depends on whether C.v had been built by then.
+    let errors = ["has no verdict, after an error", "C.v could not be compiled"];
+    assert!(errors.iter().any(|error| output.stderr.contains(error)), "{}{}", output.stdout, output.stderr);
 }
