@@ -7,7 +7,7 @@ use super::round::Round;
 use super::worker::Worker;
 use super::{recompile, replay};
 use crate::error::Result;
-use crate::graph::{ItemRef, Slice, Unit};
+use crate::graph::{ItemRef, Overlay, Slice, Unit};
 use crate::mutate::Edit;
 use crate::prover::Failure;
 use crate::syntax::words;
@@ -38,9 +38,15 @@ pub(super) struct Check<'a> {
     pub until: usize,
     pub edit: Option<&'a Edit>,
     pub fork: Option<&'a Fork>,
+    pub overlay: Option<&'a Overlay>,
 }
 
-impl Check<'_> {
+impl<'a> Check<'a> {
+    /// All of a slice, with a mutant in its own place.
+    pub fn new(definition: ItemRef, slice: &'a Slice, edit: &'a Edit) -> Self {
+        Self { definition, slice, until: WHOLE, edit: Some(edit), fork: None, overlay: None }
+    }
+
     /// The edit, unless a twin has it.
     pub fn edit_in_place(&self) -> Option<&Edit> {
         self.edit.filter(|_| self.fork.is_none())
@@ -58,7 +64,9 @@ impl Check<'_> {
 pub(super) fn attempt(worker: &mut Worker, check: &Check) -> Result<Attempt> {
     let Check { definition, slice, edit, .. } = *check;
     let (round, started) = (worker.round, Instant::now());
-    let outcome = if slice.starts_at(definition) {
+    let outcome = if let Some(overlay) = check.overlay {
+        replay::overlaid(worker, check, overlay)?
+    } else if slice.starts_at(definition) {
         replay::in_file(worker, check)?
     } else if slice.is_joined {
         replay::joined(worker, check)?
@@ -84,6 +92,7 @@ pub(super) fn attempt(worker: &mut Worker, check: &Check) -> Result<Attempt> {
         kept,
         thin,
         joined,
+        overlaid = check.overlay.is_some(),
         forked = check.fork.is_some(),
         mutant,
         definition = unit.document.name(item)

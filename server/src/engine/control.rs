@@ -5,6 +5,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::attempt::{self, Attempt, Check, WHOLE};
+use super::overlaid;
 use super::slicer::cost;
 use super::worker::{Worker, cpu_of};
 use crate::digest::Digest;
@@ -25,20 +26,22 @@ enum Control {
 
 /// For a check that failed at this sentence of `culprit`: its slice up to there, if that passes without the edit.
 pub(super) fn passed(worker: &mut Worker, failed: &Check, culprit: ItemRef, sentence: usize) -> Result<Option<Slice>> {
-    let slice = failed.slice.up_to(culprit, |file| &**worker.round.unit(file));
+    let slice = failed.slice.up_to(culprit).for_last(|file| &**worker.round.unit(file));
     Ok(passes(worker, &Check { slice: &slice, until: sentence, edit: None, ..*failed })?.then_some(slice))
 }
 
 fn passes(worker: &mut Worker, check: &Check) -> Result<bool> {
-    let Check { definition, slice, until: sentence, fork, .. } = *check;
-    let (round, key) = (worker.round, Digest::of((slice, fork.map(|fork| fork.id))));
+    let Check { definition, slice, until: sentence, fork, overlay, .. } = *check;
+    let (round, key) =
+        (worker.round, Digest::of((slice, fork.map(|fork| fork.id), overlay.map(|it| (it.at, &it.copies)))));
     let known = round.controls.0.lock().get(&key).copied();
     // Another mutant may fail further on, so only a dear proof is worth leaving unfinished.
-    let is_dear = |last: ItemRef| cpu_of(round.unit(last.file()), last.item()) * 2 > cost(round, slice);
+    let whole = || overlay.map_or_else(|| cost(round, slice), |overlay| overlaid::cost(round, slice, overlay));
+    let is_dear = |last: ItemRef| cpu_of(round.unit(last.file()), last.item()) * 2 > whole();
     let until = match known {
         Some(Control::PassedUpTo(last)) if last >= sentence => return Ok(true),
         Some(Control::Failed) => return Ok(false),
-        None if slice.is_replayed(definition) && slice.last().is_some_and(is_dear) => sentence,
+        None if (overlay.is_some() || slice.is_replayed(definition)) && slice.last().is_some_and(is_dear) => sentence,
         _ => WHOLE,
     };
     let result = match retried(|| attempt::attempt(worker, &Check { until, ..*check }), Attempt::is_lost)? {

@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::ledger::{Entry, Record, store_edits};
 use super::round::{Extent, Round};
+use super::suspects::Suspects;
 use super::trial::{Needs, Trials};
 use super::worker::{Worker, cpu_of};
 use super::{DefinitionOutcome, Mode, MutantOutcome, Verdict, listing};
-use crate::digest::Digest;
 use crate::error::Result;
 use crate::graph::{Impact, ItemRef, Unit};
 use crate::mutate::Edit;
@@ -113,9 +113,18 @@ impl Definition<'_> {
             !record.has_drifted() && impact.targets.iter().all(|target| record.has_passed(round, target.item))
         };
         let is_undecided = |record: &Record| self.may_check && record.fate.is_none() && !has_passed(record);
-        let open = self.mutants.iter().filter(|(_, mutant)| self.is_open(mutant)).map(|(edit, _)| edit);
-        let undecided = Vec::from_iter(open.filter(|edit| self.records.get(edit).is_some_and(is_undecided)).cloned());
-        trials.unscreened.clone_from(&undecided);
+        let open = self.mutants.iter().filter(|(_, mutant)| self.is_open(mutant));
+        let mut undecided = Vec::new();
+        for (edit, mutant) in open {
+            if let Some(record) = self.records.get(edit).filter(|record| is_undecided(record)) {
+                trials.suspects.recall(round, impact, edit, mutant);
+                undecided.push((edit, record));
+            }
+        }
+        if request.mode == Mode::Fast {
+            trials.begin(worker, impact, &undecided)?;
+        }
+        let undecided = Vec::from_iter(undecided.into_iter().map(|(edit, _)| edit.clone()));
         let mut needs = Needs::new();
         for index in 0..self.mutants.len() {
             let (edit, mutant) = &self.mutants[index];
@@ -124,19 +133,15 @@ impl Definition<'_> {
             }
             let Some(mut record) = self.records.remove(edit) else { continue };
             if undecided.contains(edit) {
-                let suspect_key = Digest::of(("killer", &mutant.id));
-                let suspect: Option<Digest> = round.job.engine.cache.get(suspect_key);
-                let is_suspect = |item: &ItemRef| suspect.is_some_and(|name| name == suspect_name(round, *item));
-                let suspect = impact.targets.iter().map(|target| target.item).find(is_suspect);
                 needs.extend(match request.mode {
-                    Mode::Fast => trials.decide(worker, impact, edit, suspect, &mut record, self.all_built)?,
+                    Mode::Fast => trials.decide(worker, impact, edit, &mut record, self.all_built)?,
                     _ => trials.rebuild(round, edit, &mut record, self.all_built)?,
                 });
                 if is_whole && record.has_drifted() && record.fate.is_none() && needs.is_empty() {
                     needs.extend(trials.follow_drift(worker, edit, &mut record, self.all_built)?);
                 }
                 if let Some(killer) = record.fate.as_ref().and_then(|fate| fate.culprit(round)) {
-                    round.job.engine.cache.put(suspect_key, &suspect_name(round, killer));
+                    Suspects::store(round, mutant, killer);
                 }
             }
             record.store(round, self.unit, self.item, edit, &impact.targets, is_whole);
@@ -206,9 +211,4 @@ fn log_floor(round: &Round, definition: ItemRef, impact: &Impact, record: &Recor
     };
     let seconds: f64 = deciding.iter().map(|item| cpu_of(round.unit(item.file()), item.item()).as_secs_f64()).sum();
     tracing::debug!(spent = "the floor, which is part of the rest", seconds);
-}
-
-/// Outlasts edits to the item, so that a mutant's last killer is tried first.
-fn suspect_name(round: &Round, item: ItemRef) -> Digest {
-    Digest::of((&round.job.workspace.files[item.file()].path, round.unit(item.file()).document.name(item.item())))
 }

@@ -18,7 +18,7 @@ use super::twinned::Twinned;
 use crate::digest::Digest;
 use crate::graph::{ItemRef, Slice, Treatment};
 use crate::mutate::Edit;
-use crate::syntax::{Command, Kind};
+use crate::syntax::Kind;
 
 /// The least that the shared stretch has to take.
 const WORTH_FORKING: Duration = Duration::from_millis(30);
@@ -80,8 +80,7 @@ impl Fork {
         // A twin that passes has cost this for nothing.
         let of_a_twin = of_copies + cost_within(round, slice, at..);
         let statement = &round.unit(definition.file()).document.statement(definition.item()).text;
-        let (first, original) = (edits.first()?, declared(statement));
-        let keeps_names = |edit: &Edit| declared(&edit.apply(statement)) == original;
+        let (first, keeps_names) = (edits.first()?, |edit: &Edit| edit.keeps_names(statement));
         if shared < WORTH_FORKING.max(of_a_twin) || !keeps_names(first) {
             return None;
         }
@@ -149,8 +148,4 @@ impl Fork {
         let lookups = Rc::clone(self.lookups.borrow_mut().entry(item).or_default());
         Renaming { names: Rc::clone(names), lookups, twin, declares }
     }
-}
-
-fn declared(sentence: &[u8]) -> BTreeSet<String> {
-    Command::read(sentence).names.into_iter().map(|name| name.text).collect()
 }

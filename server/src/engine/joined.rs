@@ -26,7 +26,10 @@ pub(super) fn can_join(round: &Round, slice: &Slice, targets: &[ItemRef]) -> boo
     let (workspace, files) = (&round.job.workspace, || slice.files.keys().copied());
     let sees_all = |target: &ItemRef| {
         let items = &round.unit(target.file()).document.items[target.item()..];
-        files().take_while(|&file| file < target.file()).all(|file| workspace.order.sees(target.file(), file))
+        // Coq infers nothing for the header of a module.
+        let is_header = items[0].command.kind == Kind::Module;
+        (is_header
+            || files().take_while(|&file| file < target.file()).all(|file| workspace.order.sees(target.file(), file)))
             && (target.file == slice.from.file
                 || items[0].command.kind == Kind::Setting
                 || !items.iter().any(|item| item.command.is_require()))

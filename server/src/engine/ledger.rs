@@ -5,15 +5,15 @@
 //! and results carry over from one round to the next although the graph gets more precise.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::environment::BINARY;
+use super::fate::Fate;
 use super::round::Round;
-use super::{Audience, Killer, Mode, Verdict};
+use super::{Audience, Mode};
 use crate::digest::Digest;
 use crate::graph::{ItemRef, Target, Unit};
 use crate::mutate::Edit;
@@ -45,19 +45,6 @@ pub(super) struct Record {
     drifted: FxHashSet<(u32, Digest)>,
     /// Coq has worked on it for this request.
     pub is_checked: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Fate {
-    Invalid(String),
-    Failed {
-        path: PathBuf,
-        identity: Digest,
-        message: String,
-        is_timeout: bool,
-    },
-    /// Never stored.
-    Lost(String),
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -149,7 +136,7 @@ impl Record {
     }
 
     pub fn drifted(&self, round: &Round) -> BTreeSet<ItemRef> {
-        self.drifted.iter().filter_map(|&(file, identity)| find(round, file as usize, identity)).collect()
+        self.drifted.iter().filter_map(|&(file, identity)| round.unit(file as usize).find(identity)).collect()
     }
 
     /// All that the mutant can reach has passed, with every lemma stated as it now is.
@@ -157,40 +144,6 @@ impl Record {
         self.drifted.clear();
         let whole = round.impact(definition.file(), definition.item());
         self.pass(round, &whole.targets.iter().map(|target| target.item).collect::<Vec<_>>());
-    }
-}
-
-impl Fate {
-    pub fn verdict(&self, round: &Round) -> Verdict {
-        match (self, self.culprit(round)) {
-            (Self::Invalid(message), _) => Verdict::Invalid(message.clone()),
-            (Self::Failed { path, message, is_timeout, .. }, Some(culprit)) => {
-                let document = &round.unit(culprit.file()).document;
-                let span = document.name_span(culprit.item());
-                let [start, end] = [span.start, span.end].map(|offset| document.source.position(offset));
-                let killer = Killer {
-                    name: document.name(culprit.item()),
-                    path: path.clone(),
-                    start,
-                    end,
-                    message: message.clone(),
-                };
-                if *is_timeout { Verdict::Timeout(killer) } else { Verdict::Killed(killer) }
-            }
-            (Self::Lost(message) | Self::Failed { message, .. }, _) => Verdict::Error(message.clone()),
-        }
-    }
-
-    pub fn is_in_blocked_file(&self, round: &Round) -> bool {
-        let Self::Failed { path, .. } = self else { return false };
-        round.job.workspace.index_of(path).is_some_and(|file| round.job.is_blocked(file))
-    }
-
-    /// The item that failed, if the project still has it.
-    pub fn culprit(&self, round: &Round) -> Option<ItemRef> {
-        let Self::Failed { path, identity, .. } = self else { return None };
-        let file = round.job.workspace.index_of(path).filter(|&file| !round.job.is_blocked(file))?;
-        find(round, file, *identity)
     }
 }
 
@@ -208,10 +161,6 @@ fn identity(round: &Round, item: ItemRef) -> (u32, Digest) {
 fn as_run(round: &Round, item: ItemRef) -> (u32, Digest) {
     let (unit, index) = round.units(item);
     (item.file, Digest::of((unit.nodes[index].identity, unit.health(index))))
-}
-
-fn find(round: &Round, file: usize, identity: Digest) -> Option<ItemRef> {
-    Some(ItemRef::new(file, round.unit(file).nodes.iter().position(|node| node.identity == identity)?))
 }
 
 fn stamp(round: &Round, item: ItemRef) -> Digest {

@@ -1,14 +1,14 @@
 //! Checks a mutant in a REPL that already stands before its definition, or close to it.
 
 use super::attempt::{Attempt, Check, WHOLE, at_end, has_drifted};
-use super::joined;
 use super::part::Part;
 use super::round::Round;
 use super::script::steps;
 use super::worker::{Worker, cpu_of};
+use super::{joined, overlaid};
 use crate::digest::Digest;
 use crate::error::Result;
-use crate::graph::{ItemRef, Treatment};
+use crate::graph::{ItemRef, Overlay, Treatment};
 use crate::pool::Parked;
 use crate::prover::{Failure, Repl, suggested_using};
 use crate::syntax::Kind;
@@ -64,6 +64,30 @@ pub(super) fn joined(worker: &mut Worker, check: &Check) -> Result<Attempt> {
     }
 }
 
+/// What comes before the overlay is read only where it differs from what the REPL has passed.
+pub(super) fn overlaid(worker: &mut Worker, check: &Check, overlay: &Overlay) -> Result<Attempt> {
+    let (round, definition) = (worker.round, check.definition);
+    let (before, rest) = overlaid::parts(round, check, overlay);
+    let reading = Reading::new(round, check, before, rest);
+    let parked = if check.slice.starts_at(definition) {
+        let seat = worker.park_beyond(definition.file(), definition.item(), &reading.route)?;
+        seat.map(|seat| (seat.parked.items_passed() - definition.item(), &mut seat.parked))
+    } else {
+        worker.host_repl(overlay.at.file())?.and_then(|parked| Ok((parked.rewind(&reading.route)?, parked)))
+    };
+    let (passed, parked) = match parked {
+        Ok(parked) => parked,
+        Err(failure) => return Ok(Attempt::Failed(definition, 0, failure)),
+    };
+    if let failed @ Attempt::Failed(..) = reading.read_shared(parked, passed)? {
+        return Ok(failed);
+    }
+    if check.edit.is_none() && overlaid::hides_an_installed_name(round, overlay, &mut parked.repl)? {
+        return Ok(Attempt::Failed(definition, 0, Failure::Rejected("a copy has an installed namesake".to_owned())));
+    }
+    reading.read(&mut parked.repl, &reading.own, check.until)
+}
+
 impl<'a> Reading<'a> {
     /// `rest` starts with the definition.
     fn new(round: &'a Round<'a>, check: &'a Check<'a>, shared: Vec<Part<'a>>, rest: Vec<Part<'a>>) -> Self {
@@ -77,6 +101,17 @@ impl<'a> Reading<'a> {
     /// For a REPL that stands after the first `passed` shared parts.
     fn go_on(&self, parked: &mut Parked, passed: usize) -> Result<Attempt> {
         let Check { definition, edit, fork, until, .. } = *self.check;
+        match self.read_shared(parked, passed)? {
+            Attempt::Passed(_) if fork.is_some_and(|fork| fork.has_failed(fork.twin(edit))) => {
+                Ok(Attempt::Failed(definition, 0, Failure::Rejected("it fails before the fork".to_owned())))
+            }
+            Attempt::Passed(_) => self.read(&mut parked.repl, &self.own, until),
+            failed => Ok(failed),
+        }
+    }
+
+    fn read_shared(&self, parked: &mut Parked, passed: usize) -> Result<Attempt> {
+        let fork = self.check.fork;
         let has_failed = |twin: Option<usize>| fork.zip(twin).is_some_and(|(fork, twin)| fork.has_failed(twin));
         for (part, &leg) in self.shared.iter().chain(self.stretch).zip(&self.route).skip(passed) {
             let before = parked.repl.state();
@@ -86,12 +121,9 @@ impl<'a> Reading<'a> {
                 (_, Some((fork, twin @ 1..))) if parked.repl.back_to(before).is_ok() => fork.fail(twin),
                 (failed, _) => return Ok(failed),
             }
-            parked.passed(leg);
+            parked.passed(&[leg]);
         }
-        if has_failed(fork.map(|fork| fork.twin(edit))) {
-            return Ok(Attempt::Failed(definition, 0, Failure::Rejected("it fails before the fork".to_owned())));
-        }
-        self.read(&mut parked.repl, &self.own, until)
+        Ok(Attempt::Passed(Vec::new()))
     }
 
     /// The last item is read up to sentence `until`.

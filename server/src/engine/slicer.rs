@@ -129,13 +129,11 @@ pub(super) fn cost(round: &Round, slice: &Slice) -> Duration {
 
 /// The same for some of its items.
 pub(super) fn cost_within(round: &Round, slice: &Slice, items: impl RangeBounds<ItemRef>) -> Duration {
-    let of_item = |(item, treatment): (ItemRef, Treatment)| {
-        let (unit, item) = round.units(item);
-        match treatment {
-            Treatment::Run if slice.is_joined && unit.item(item).command.is_require() => Duration::ZERO,
-            Treatment::Run => cpu_of(unit, item),
-            _ => STATING,
-        }
-    };
-    slice.items().filter(|(item, _)| items.contains(item)).map(of_item).sum()
+    let is_loaded = |item: &ItemRef| slice.is_joined && round.unit(item.file()).item(item.item()).command.is_require();
+    let read = slice.items().filter(|(item, _)| items.contains(item) && !is_loaded(item));
+    read.map(|(item, treatment)| cost_of(round, item, treatment)).sum()
+}
+
+pub(super) fn cost_of(round: &Round, item: ItemRef, treatment: Treatment) -> Duration {
+    if treatment == Treatment::Run { cpu_of(round.unit(item.file()), item.item()) } else { STATING }
 }

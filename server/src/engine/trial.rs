@@ -6,15 +6,16 @@ use std::time::Instant;
 use rustc_hash::FxHashMap;
 
 use super::attempt::{self, Attempt, Check, WHOLE};
-use super::control;
+use super::fate::Fate;
 use super::fork::Fork;
-use super::ledger::{Fate, Record};
-use super::recompile;
+use super::ledger::Record;
+use super::overlay_screening::{self, Screened};
 use super::round::{Extent, Round};
-use super::screening;
-use super::slicer::{Slicer, cost};
+use super::slicer::Slicer;
 use super::stages::Stages;
+use super::suspects::Suspects;
 use super::worker::Worker;
+use super::{control, fork_screening, recompile};
 use crate::error::Result;
 use crate::graph::{Impact, ItemRef, Slice, Target};
 use crate::mutate::Edit;
@@ -24,11 +25,12 @@ use crate::prover::Failure;
 /// What the mutants of one definition share.
 pub(super) struct Trials {
     pub definition: ItemRef,
-    /// What killed this definition's other mutants, the latest last.
-    killers: Vec<ItemRef>,
+    pub suspects: Suspects,
     slicer: Slicer,
-    /// The open mutants that no screening has tried, in the order in which they will be decided.
-    pub unscreened: Vec<Edit>,
+    /// How far each mutant has come in overlays.
+    stages: FxHashMap<Edit, Stages>,
+    /// The open mutants that no overlay or fork has tried, in the order in which they will be decided.
+    unscreened: Vec<Edit>,
     screened_kills: FxHashMap<Edit, (ItemRef, Failure)>,
 }
 
@@ -39,7 +41,28 @@ impl Trials {
     /// `mutants` are the definition's mutated sentences.
     pub fn new(definition: ItemRef, mutants: Vec<Vec<u8>>) -> Self {
         let slicer = Slicer::new(definition, mutants);
-        Self { definition, killers: Vec::new(), slicer, unscreened: Vec::new(), screened_kills: FxHashMap::default() }
+        let (suspects, stages, unscreened, screened_kills) = Default::default();
+        Self { definition, suspects, slicer, stages, unscreened, screened_kills }
+    }
+
+    /// Tries in overlays the mutants that are to go through `impact`, so that they share the way there.
+    pub fn begin(&mut self, worker: &mut Worker, impact: &Impact, mutants: &[(&Edit, &Record)]) -> Result<()> {
+        let (unit, item) = worker.round.units(self.definition);
+        self.unscreened.clear();
+        for &(edit, record) in mutants {
+            // The original would still hold a name that the mutant drops.
+            let is_fit = !record.has_drifted() && edit.keeps_names(&unit.document.statement(item).text);
+            let open = if is_fit { open_targets(worker.round, impact, record) } else { Vec::new() };
+            match overlay_screening::screen(worker, impact, open, edit, (&mut self.slicer, &self.suspects))? {
+                Screened::Killed(culprit, failure) => {
+                    self.suspects.add(culprit);
+                    self.screened_kills.insert(edit.clone(), (culprit, failure));
+                }
+                Screened::Passed(stages) => _ = self.stages.insert(edit.clone(), stages),
+                Screened::Untried => self.unscreened.push(edit.clone()),
+            }
+        }
+        Ok(())
     }
 
     /// Goes on until `record` has a fate, all targets of `impact` have passed, or files are needed.
@@ -48,22 +71,25 @@ impl Trials {
         worker: &mut Worker,
         impact: &Impact,
         edit: &Edit,
-        suspect: Option<ItemRef>,
         record: &mut Record,
         all_built: bool,
     ) -> Result<Needs> {
         let round = worker.round;
-        let mut stages = Stages::new(self.definition);
-        self.take_screened_kill(round, edit, record);
+        let mut stages = self.stages.remove(edit).unwrap_or_else(|| Stages::new(self.definition));
         while record.fate.is_none() {
-            let open: Vec<Target> =
-                impact.targets.iter().copied().filter(|target| !record.has_passed(round, target.item)).collect();
+            let open = open_targets(round, impact, record);
             if open.is_empty() {
                 break;
             }
-            let suspects = suspect.into_iter().chain(self.killers.iter().rev().take(2).copied());
-            let targets =
-                stages.next(round, &open, suspects, |targets| cost(round, &self.slicer.slice(round, targets, edit)));
+            let targets = if !self.screened_kills.contains_key(edit) || record.has_drifted() {
+                stages.next(round, &open, self.suspects.of(edit), |targets| self.slicer.slice(round, targets, edit))
+            } else if record.has_passed(round, self.definition) {
+                self.take_screened_kill(round, edit, record);
+                break;
+            } else {
+                // Only its own place shows whether it is valid.
+                vec![self.definition]
+            };
             match self.check(worker, &targets, edit, record)? {
                 None if record.fate.is_some() => {}
                 None => record.pass(round, &targets),
@@ -114,7 +140,9 @@ impl Trials {
         let ((unit, item), started) = (round.units(self.definition), Instant::now());
         record.is_checked = true;
         match retried(|| recompile::rebuild(round, self.definition, edit), Attempt::is_lost)? {
-            Attempt::Failed(item, sentence, failure) => record.fate = Some(self.fate(round, item, sentence, failure)),
+            Attempt::Failed(item, sentence, failure) => {
+                record.fate = Some(Fate::new(round, self.definition, item, sentence, failure))
+            }
             Attempt::Passed(_) => record.survive(round, self.definition),
         }
         let seconds = started.elapsed().as_secs_f64();
@@ -148,17 +176,15 @@ impl Trials {
         let run = Vec::from_iter(&record.drifted(round) | &targets.iter().copied().collect());
         let slice = self.slicer.slice(round, &run, edit);
         record.is_checked = true;
-        self.screen(worker, &slice, &run, edit)?;
-        if self.take_screened_kill(round, edit, record) {
+        if self.fork(worker, &slice, &run, edit)? && self.take_screened_kill(round, edit, record) {
             return Ok(None);
         }
-        let check = Check { definition: self.definition, slice: &slice, until: WHOLE, edit: Some(edit), fork: None };
+        let check = Check::new(self.definition, &slice, edit);
         match retried(|| attempt::attempt(worker, &check), Attempt::is_lost)? {
             Attempt::Passed(drifted) => record.drift(round, &drifted),
             Attempt::Failed(item, sentence, failure)
                 if !check.may_blame_shortcut(item, &failure)
-                    && (matches!(failure, Failure::Lost(_))
-                        || self.passes_unmutated(worker, &check, item, sentence)?) =>
+                    && (failure.is_lost() || self.passes_unmutated(worker, &check, item, sentence)?) =>
             {
                 self.kill(round, record, item, sentence, failure);
             }
@@ -172,14 +198,13 @@ impl Trials {
         Ok(None)
     }
 
-    /// Tries the slice on `edit` and the mutants after it at once, if that pays.
-    fn screen(&mut self, worker: &mut Worker, slice: &Slice, run: &[ItemRef], edit: &Edit) -> Result<()> {
+    /// Tries the slice on `edit` and the mutants after it at once, and returns whether that paid.
+    fn fork(&mut self, worker: &mut Worker, slice: &Slice, run: &[ItemRef], edit: &Edit) -> Result<bool> {
         let edits = Vec::from_iter(self.unscreened.iter().skip_while(|other| *other != edit));
-        if let Some(fork) = Fork::plan(worker.round, self.definition, slice, run, &edits) {
-            self.unscreened.retain(|edit| !fork.edits.contains(edit));
-            self.screened_kills.extend(screening::kills(worker, self.definition, slice, &fork)?);
-        }
-        Ok(())
+        let Some(fork) = Fork::plan(worker.round, self.definition, slice, run, &edits) else { return Ok(false) };
+        self.unscreened.retain(|edit| !fork.edits.contains(edit));
+        self.screened_kills.extend(fork_screening::kills(worker, self.definition, slice, &fork)?);
+        Ok(true)
     }
 
     /// A screening admits lemmas as they were, so it says nothing of a mutant under which some have drifted.
@@ -189,32 +214,15 @@ impl Trials {
     }
 
     fn kill(&mut self, round: &Round, record: &mut Record, culprit: ItemRef, sentence: usize, failure: Failure) {
-        self.killers.retain(|&killer| killer != culprit);
-        self.killers.push(culprit);
-        (record.fate, record.is_checked) = (Some(self.fate(round, culprit, sentence, failure)), true);
+        self.suspects.add(culprit);
+        (record.fate, record.is_checked) = (Some(Fate::new(round, self.definition, culprit, sentence, failure)), true);
     }
 
     fn passes_unmutated(&mut self, worker: &mut Worker, check: &Check, culprit: ItemRef, until: usize) -> Result<bool> {
         Ok(control::passed(worker, check, culprit, until)?.map(|control| self.slicer.prefer(control)).is_some())
     }
+}
 
-    fn fate(&self, round: &Round, item: ItemRef, sentence: usize, failure: Failure) -> Fate {
-        const LONGEST_MESSAGE: usize = 1000;
-        let text = failure.to_string();
-        // Coq's complaint comes after the context that it prints.
-        let message = match text.char_indices().nth_back(LONGEST_MESSAGE) {
-            Some((cut, _)) => format!("…{}", &text[cut..]),
-            None => text,
-        };
-        match failure {
-            Failure::Lost(_) => Fate::Lost(message),
-            Failure::Rejected(_) if item == self.definition && sentence == 0 => Fate::Invalid(message),
-            _ => Fate::Failed {
-                path: round.job.workspace.files[item.file()].path.clone(),
-                identity: round.unit(item.file()).nodes[item.item()].identity,
-                message,
-                is_timeout: failure == Failure::OutOfTime,
-            },
-        }
-    }
+fn open_targets(round: &Round, impact: &Impact, record: &Record) -> Vec<Target> {
+    impact.targets.iter().copied().filter(|target| !record.has_passed(round, target.item)).collect()
 }

@@ -18,8 +18,16 @@ use crate::syntax::Kind;
 pub(super) struct Worker<'a> {
     pub round: &'a Round<'a>,
     seat: Option<Seat>,
-    /// For the joined slices that start in this file.
-    joined: Option<(usize, Parked)>,
+    /// For slices across files.
+    second: Option<(Errand, Parked)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Errand {
+    /// The joined slices that start in this file.
+    Joining(usize),
+    /// The overlays in this file.
+    Hosting(usize),
 }
 
 /// A REPL, and what we know of the file that it is in.
@@ -46,7 +54,7 @@ pub(super) enum Gait {
 
 impl<'a> Worker<'a> {
     pub fn new(round: &'a Round<'a>) -> Self {
-        Self { round, seat: None, joined: None }
+        Self { round, seat: None, second: None }
     }
 
     /// A REPL that stands just before `item`.
@@ -60,7 +68,7 @@ impl<'a> Worker<'a> {
         if self.seat.as_ref().is_some_and(|seat| seat.unit.file != file || !seat.parked.repl.is_alive()) {
             self.leave();
         }
-        self.joined.take_if(|(first, _)| *first != file);
+        self.second.take_if(|(errand, _)| matches!(*errand, Errand::Joining(first) if first != file));
         if self.seat.is_none() {
             self.make_room();
         }
@@ -80,19 +88,33 @@ impl<'a> Worker<'a> {
 
     /// A REPL that can load all that a joined slice which starts in `file` requires.
     pub fn joined_repl(&mut self, file: usize) -> Result<Reply<&mut Parked>> {
-        self.joined.take_if(|(first, parked)| *first != file || !parked.repl.is_alive());
-        if self.joined.is_none() {
+        let (job, order) = (self.round.job, &self.round.job.workspace.order);
+        self.second_repl(Errand::Joining(file), || {
+            let mut imports = order.imports_of(&[&[file], &order.descendants[file][..]].concat());
+            imports.retain(|&import| job.build_of(import).is_some());
+            let path = job.workspace.files[file].path.with_file_name(format!("{JOINED}.v"));
+            job.start_repl_as(&path, file, &imports, &[])
+        })
+    }
+
+    /// A REPL in a later file, whose requirements are built.
+    pub fn host_repl(&mut self, file: usize) -> Result<Reply<&mut Parked>> {
+        let job = self.round.job;
+        self.second_repl(Errand::Hosting(file), || job.start_repl(file, &[]))
+    }
+
+    fn second_repl(
+        &mut self,
+        errand: Errand,
+        start: impl FnOnce() -> Result<Reply<Parked>>,
+    ) -> Result<Reply<&mut Parked>> {
+        self.second.take_if(|(former, parked)| *former != errand || !parked.repl.is_alive());
+        if self.second.is_none() {
             self.make_room();
         }
-        let (job, order) = (self.round.job, &self.round.job.workspace.order);
-        Ok(match &mut self.joined {
+        Ok(match &mut self.second {
             Some((_, parked)) => Ok(parked),
-            empty => {
-                let mut imports = order.imports_of(&[&[file], &order.descendants[file][..]].concat());
-                imports.retain(|&import| job.build_of(import).is_some());
-                let path = job.workspace.files[file].path.with_file_name(format!("{JOINED}.v"));
-                job.start_repl_as(&path, file, &imports, &[])?.map(|parked| &mut empty.insert((file, parked)).1)
-            }
+            empty => start()?.map(|parked| &mut empty.insert((errand, parked)).1),
         })
     }
 
@@ -101,13 +123,13 @@ impl<'a> Worker<'a> {
         let share = self.round.job.memory_share();
         self.seat.take_if(|seat| seat.parked.is_bloated(share));
         let held = self.seat.as_ref().map_or(0, |seat| seat.parked.repl.usage().memory_bytes);
-        self.joined.take_if(|(_, parked)| held + parked.repl.usage().memory_bytes > share);
+        self.second.take_if(|(_, parked)| held + parked.repl.usage().memory_bytes > share);
     }
 
     /// Gives up the REPLs beside which another Coq process would not fit in this worker's memory.
     pub fn make_room(&mut self) {
-        if self.joined.as_ref().is_some_and(|(_, parked)| self.is_crowding(parked)) {
-            self.joined = None;
+        if self.second.as_ref().is_some_and(|(_, parked)| self.is_crowding(parked)) {
+            self.second = None;
         }
         if self.seat.as_ref().is_some_and(|seat| self.is_crowding(&seat.parked)) {
             self.leave();
@@ -186,14 +208,14 @@ impl Seat {
             Ok(passed) => passed,
             Err(failure) => return Ok(Err(failure)),
         };
-        for index in passed..item {
-            let limit = round.job.time_limit(cpu_of(&self.unit, index));
-            for step in steps(&self.unit, index, self.treatments[index], None) {
-                if let Err(failure) = self.parked.repl.send(&step, limit, round.job.cancel)? {
-                    return Ok(Err(failure));
-                }
+        // It stops before each definition, so that it can return there.
+        for leg in Vec::from_iter(passed..item).chunk_by(|_, &next| !self.unit.item(next).is_mutable()) {
+            let limit = round.job.time_limit(leg.iter().map(|&index| cpu_of(&self.unit, index)).sum());
+            let steps = leg.iter().flat_map(|&index| steps(&self.unit, index, self.treatments[index], None));
+            if let Err(failure) = self.parked.repl.send_all(&Vec::from_iter(steps), limit, round.job.cancel)? {
+                return Ok(Err(failure));
             }
-            self.parked.passed(self.route[index]);
+            self.parked.passed(&self.route[leg[0]..][..leg.len()]);
         }
         Ok(Ok(()))
     }

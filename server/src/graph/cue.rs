@@ -43,19 +43,21 @@ pub(super) fn cues(unit: &Unit, index: usize, names: &mut Names) -> Vec<Cue> {
         return Vec::new();
     }
     let all: Vec<Word> = words(&unit.document.statement(index).text).collect();
-    let (prefix, rest) = all.split_at(all.partition_point(|word| word.span.end <= item.command.keyword_end));
+    let rest = &all[all.partition_point(|word| word.span.end <= item.command.keyword_end)..];
     let has_commands = item.proof.is_some_and(|proof| proof.has_commands);
     let known = if has_commands { None } else { Reader { unit, index, names }.cues(rest) };
     let mut cues = known.unwrap_or_else(|| vec![Cue::default()]);
-    if let Some(block) = unit.nodes[index].block.filter(|_| !has_commands && ends_with_block(unit, index, prefix)) {
+    if let Some(block) = unit.nodes[index].block.filter(|_| !has_commands && ends_with_block(unit, index)) {
         cues.iter_mut().for_each(|cue| cue.present.push(vec![ItemRef::new(unit.file, block)]));
     }
     cues
 }
 
-fn ends_with_block(unit: &Unit, index: usize, prefix: &[Word]) -> bool {
+/// Whether its effect ends with the section, module or file that it is in.
+pub(super) fn ends_with_block(unit: &Unit, index: usize) -> bool {
     let item = unit.item(index);
-    let says = |attributes: &[&str]| prefix.iter().any(|word| attributes.contains(&word.as_str()));
+    let prefix = &unit.document.statement(index).text[..item.command.keyword_end];
+    let says = |attributes: &[&str]| words(prefix).any(|word| attributes.contains(&word.as_str()));
     let is_local = match (item.command.kind, item.command.keyword.as_str()) {
         (Kind::Setting, "Import" | "Implicit") => true,
         // An option outlasts a section, though not a module.

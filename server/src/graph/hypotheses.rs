@@ -18,14 +18,24 @@ impl Slice {
             let is_newly_taken = |name: &str| {
                 self.files.range(..target.file()).any(|(&file, _)| unit(file).has_outermost_constant(name))
             };
-            let can_be_chosen = |name: &str| {
-                let mut seen = order.ancestors[target.file()].iter().copied().chain([target.file()]);
-                name.chars().count() == 1 || seen.any(|file| unit(file).binders().contains(name))
-            };
-            let mut names = in_script(unit(target.file()), target.item()).flat_map(|name| [name, without_number(name)]);
-            names.any(|name| is_newly_taken(name) && can_be_chosen(name))
+            can_name_a_hypothesis(*target, is_newly_taken, order, &unit)
         })
     }
+}
+
+/// Whether Coq could have given a hypothesis one of the names in the target's script that `is_taken` picks.
+pub(super) fn can_name_a_hypothesis<'a>(
+    target: ItemRef,
+    is_taken: impl Fn(&str) -> bool,
+    order: &FileOrder,
+    unit: impl Fn(usize) -> &'a Unit,
+) -> bool {
+    let can_be_chosen = |name: &str| {
+        let mut seen = order.ancestors[target.file()].iter().copied().chain([target.file()]);
+        name.chars().count() == 1 || seen.any(|file| unit(file).binders().contains(name))
+    };
+    let mut names = in_script(unit(target.file()), target.item()).flat_map(|name| [name, without_number(name)]);
+    names.any(|name| is_taken(name) && can_be_chosen(name))
 }
 
 impl Unit {

@@ -128,6 +128,15 @@ impl Impact {
         self.files.insert(unit.file, own);
     }
 
+    pub fn definition(&self) -> ItemRef {
+        self.definition
+    }
+
+    /// Whether a mutant can change what the item means.
+    pub fn changes(&self, item: ItemRef) -> bool {
+        self.files.get(&item.file()).is_some_and(|marks| marks.items[item.item()].is_changed)
+    }
+
     /// Whether a changed item can act on one that has no edge to anything changed. It cannot if it
     /// is only ever about a changed type or class, or about the arity of a changed constant.
     fn acts_unnamed(&self, unit: &Unit, index: usize, own: &FileMarks) -> bool {

@@ -123,18 +123,26 @@ impl Slice {
             && self.files.values().zip(other.files.values()).all(covers_file)
     }
 
-    /// The same environment up to `last`, with the other proofs skipped.
-    pub fn up_to<'a>(&self, last: ItemRef, unit: impl Fn(usize) -> &'a Unit) -> Self {
+    /// Without what follows `last`.
+    pub fn up_to(&self, last: ItemRef) -> Self {
         let shorten = |(&file, treatments): (&usize, &Vec<Treatment>)| {
-            let end = if file == last.file() { last.item() + 1 } else { treatments.len() };
-            let lighten = |(item, &treatment): (usize, &Treatment)| match treatment {
-                Treatment::Run if ItemRef::new(file, item) != last => unit(file).in_passing(item),
-                _ => treatment,
-            };
-            (file, treatments[..end].iter().enumerate().map(lighten).collect())
+            (file, treatments[..if file == last.file() { last.item() + 1 } else { treatments.len() }].to_vec())
         };
         let files: BTreeMap<_, _> = self.files.range(..=last.file()).map(shorten).collect();
         Self { is_joined: self.is_joined && files.len() > 1, files, ..*self }
+    }
+
+    /// The same environment for its last item, with the other proofs skipped.
+    pub fn for_last<'a>(mut self, unit: impl Fn(usize) -> &'a Unit) -> Self {
+        let last = self.last();
+        for (&file, treatments) in &mut self.files {
+            for (item, treatment) in treatments.iter_mut().enumerate() {
+                if *treatment == Treatment::Run && Some(ItemRef::new(file, item)) != last {
+                    *treatment = unit(file).in_passing(item);
+                }
+            }
+        }
+        self
     }
 }
 

@@ -136,6 +136,10 @@ impl Unit {
         &self.document.items[item]
     }
 
+    pub fn find(&self, identity: Digest) -> Option<ItemRef> {
+        Some(ItemRef::new(self.file, self.nodes.iter().position(|node| node.identity == identity)?))
+    }
+
     /// Its logical name, or nothing if no build has told it.
     pub fn library(&self) -> &str {
         &self.facts.library

@@ -1,11 +1,13 @@
 //! One small change to a sentence, kept so that it applies whatever the layout is.
 
+use std::collections::BTreeSet;
+
 use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
 use super::Operator;
 use crate::digest::Digest;
-use crate::syntax::{Sentence, Source, Span, words};
+use crate::syntax::{Command, Sentence, Source, Span, words};
 
 /// Its spans are in the sentence's text, which has no comments or layout.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -26,6 +28,12 @@ impl Edit {
     pub fn apply(&self, text: &[u8]) -> Vec<u8> {
         [&text[..self.span.start], &self.replacement(text, self.span.clone(), |span| span), &text[self.span.end..]]
             .concat()
+    }
+
+    /// Whether the mutated sentence declares the same names as `text`.
+    pub fn keeps_names(&self, text: &[u8]) -> bool {
+        let declared = |text: &[u8]| BTreeSet::from_iter(Command::read(text).names.into_iter().map(|name| name.text));
+        declared(&self.apply(text)) == declared(text)
     }
 
     /// The span in the file, and what replaces it, in the file's own layout.

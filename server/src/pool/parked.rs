@@ -13,8 +13,8 @@ pub struct Parked {
     /// Covers the file's path, its flags and the libraries that it can load.
     pub(super) place: Digest,
     top: State,
-    /// For each item passed, a hash of what was sent and the state after it.
-    trail: Vec<(Digest, State)>,
+    /// For each item passed, a hash of what was sent, and the state after it if the REPL stopped there.
+    trail: Vec<(Digest, Option<State>)>,
     /// What it held when it was first seen over its share.
     needed_bytes: Option<u64>,
     _folder: Folder,
@@ -29,16 +29,19 @@ impl Parked {
         self.trail.len()
     }
 
-    /// Goes back to the last item that it passed as `route` has it. Returns how many that makes.
+    /// Goes back to the last stop that it reached as `route` has it. Returns how many items lie before that.
     pub fn rewind(&mut self, route: &[Digest]) -> Reply<usize> {
         let shared = self.trail.iter().zip(route).take_while(|((passed, _), wanted)| passed == *wanted).count();
-        self.trail.truncate(shared);
-        self.repl.back_to(self.trail.last().map_or(self.top, |(_, state)| *state)).map(|()| shared)
+        let stop = (0..shared).rev().find_map(|index| Some((index + 1, self.trail[index].1?)));
+        let (kept, state) = stop.unwrap_or((0, self.top));
+        self.trail.truncate(kept);
+        self.repl.back_to(state).map(|()| kept)
     }
 
-    /// Notes that the REPL now stands after one more item.
-    pub fn passed(&mut self, item: Digest) {
-        self.trail.push((item, self.repl.state()));
+    /// Notes that the REPL now stands after these further items.
+    pub fn passed(&mut self, items: &[Digest]) {
+        let stop = |index: usize| (index + 1 == items.len()).then(|| self.repl.state());
+        self.trail.extend(items.iter().enumerate().map(|(index, &item)| (item, stop(index))));
     }
 
     /// Rollbacks leak. A REPL is worth replacing once it is over `share` and has grown by half since it

@@ -42,6 +42,14 @@ impl Failure {
         signs.iter().any(|sign| unwrapped.contains(sign))
     }
 
+    pub fn is_about_universes(&self) -> bool {
+        self.to_string().contains("niverse")
+    }
+
+    pub fn is_lost(&self) -> bool {
+        matches!(self, Self::Lost(_))
+    }
+
     pub(super) fn lacks_memory(&self) -> bool {
         matches!(self, Self::Lost(cause) if cause == PAST_THE_SETTING || cause.starts_with(OUT_OF_MEMORY))
     }

@@ -1,17 +1,20 @@
 //! Talks to one `coqtop`, a sentence at a time.
 
+use std::borrow::Cow;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bstr::ByteSlice;
 
 use super::failure::split_at_error;
-use super::{Failure, Reply, Tool, Toolchain, Version};
+use super::{Failure, Reply, Tool, Toolchain};
 use crate::error::Result;
 use crate::process::{Cancel, Child, Ending, Launcher, Usage};
 
 const PROMPT_START: &[u8] = b"<prompt>";
 const PROMPT_END: &[u8] = b"</prompt>";
+const LOADED: &str = "mutants_loaded.v";
 /// The CPU time allowed for a step that checks nothing.
 const HOUSEKEEPING: Duration = Duration::from_secs(30);
 
@@ -42,13 +45,11 @@ impl Repl {
         flags: &[String],
         cancel: &Cancel,
     ) -> Result<Reply<Self>> {
-        // From Rocq 9.2 on, `-quiet` also turns off the warnings that are errors for `coqc`.
-        let quiet: &[&str] =
-            if toolchain.version < (Version { major: 9, minor: 2 }) { &["-quiet"] } else { &["-set", "Silent"] };
         let invocation = toolchain
             .invocation(Tool::Repl)
             .args(flags)
-            .args(quiet)
+            // Printing goals can take longer than proving them, and `-quiet` does not stop that.
+            .args(["-set", "Silent"])
             .args(["-emacs", "-q", "-async-proofs", "off", "-topfile"])
             .args([Path::new(".").join(file)])
             .in_folder(folder);
@@ -81,6 +82,23 @@ impl Repl {
             self.lost.get_or_insert(lost.clone());
         }
         Ok(reply)
+    }
+
+    /// Runs the sentences as one step. Going back takes time for each step that the REPL has taken.
+    pub fn send_all(&mut self, sentences: &[Cow<[u8]>], cpu_limit: Duration, cancel: &Cancel) -> Result<Reply<()>> {
+        if sentences.len() > 1 && fs::write(self.folder.join(LOADED), sentences.join(&b'\n')).is_ok() {
+            match self.send(format!("Load \"./{LOADED}\".").as_bytes(), cpu_limit, cancel)? {
+                // `Load` does not know all commands, such as `Undo`.
+                Err(Failure::Rejected(_)) => {}
+                reply => return Ok(reply.map(drop)),
+            }
+        }
+        for sentence in sentences {
+            if let Err(failure) = self.send(sentence, cpu_limit, cancel)? {
+                return Ok(Err(failure));
+            }
+        }
+        Ok(Ok(()))
     }
 
     /// For a sentence that changes nothing. Going back takes milliseconds, and it needs none.

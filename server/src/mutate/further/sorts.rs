@@ -107,7 +107,7 @@ pub(super) fn interface_queries(names: &[&str], is_in_section: bool) -> Vec<Stri
     let mut queries: Vec<String> = names.iter().map(|name| format!("About {name}.")).collect();
     if is_in_section {
         // The variables that become its arguments when their sections end. Only a goal can lose the others.
-        queries.extend(["Set Silent.".into(), "Goal True.".into(), format!("try mutants_needs (@{}).", names[0])]);
+        queries.extend(["Goal True.".into(), format!("try mutants_needs (@{}).", names[0])]);
     }
     queries
 }

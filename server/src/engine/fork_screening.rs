@@ -1,7 +1,7 @@
 //! Takes all twins of a fork through a slice. Marked names can make a text fail or pass for reasons
 //! of their own, so only a failure after the fork counts, and only if the original's twin passes.
 
-use super::attempt::{self, Attempt, Check, WHOLE};
+use super::attempt::{self, Attempt, Check};
 use super::control;
 use super::fork::Fork;
 use super::renaming::without_marks;
@@ -20,12 +20,11 @@ pub(super) fn kills(
 ) -> Result<Vec<(Edit, (ItemRef, Failure))>> {
     let mut kills = Vec::new();
     for edit in &fork.edits {
-        let (check, twin) =
-            (Check { definition, slice, until: WHOLE, edit: Some(edit), fork: Some(fork) }, fork.twin(Some(edit)));
+        let (check, twin) = (Check { fork: Some(fork), ..Check::new(definition, slice, edit) }, fork.twin(Some(edit)));
         let Attempt::Failed(culprit, sentence, failure) = attempt::attempt(worker, &check)? else { continue };
-        let is_lost = matches!(failure, Failure::Lost(_));
+        let is_lost = failure.is_lost();
         // Universes are global, so one twin's constraints bind the others.
-        let is_doubtful = check.may_blame_shortcut(culprit, &failure) || failure.to_string().contains("niverse");
+        let is_doubtful = check.may_blame_shortcut(culprit, &failure) || failure.is_about_universes();
         if !is_lost && (fork.has_failed(twin) || (culprit >= fork.at && is_doubtful)) {
             continue;
         }
