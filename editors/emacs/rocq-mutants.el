@@ -1,6 +1,6 @@
 ;;; rocq-mutants.el --- Find weak specifications in Coq and Rocq projects  -*- lexical-binding: t; -*-
 
-;; Version: 0.2.1
+;; Version: 0.2.2
 ;; Package-Requires: ((emacs "28.1"))
 ;; Keywords: languages, tools
 ;; SPDX-License-Identifier: MIT

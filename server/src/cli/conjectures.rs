@@ -156,7 +156,7 @@ fn request(setup: &Setup, budget: Budget) -> Conjectures<'_> {
 
 fn warn_of_misspelt_comments(Tested { path, source, .. }: &Tested) {
     for (comment, fault) in misspelt_comments(source) {
-        output::say(&printable(&format!("warning: {}:{}: {fault}", path.display(), source.line(comment.start))));
+        output::warn(&format!("{}:{}", path.display(), source.line(comment.start)), &fault);
     }
 }
 

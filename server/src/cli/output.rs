@@ -77,6 +77,10 @@ pub fn say(message: &str) {
     let _ = writeln!(io::stderr(), "{}", message.lines().map(printable).collect::<Vec<_>>().join("\n  | "));
 }
 
+pub fn warn(place: &str, text: &str) {
+    say(&printable(&format!("warning: {place}: {text}")));
+}
+
 /// Logs to standard error if `$ROCQ_MUTANTS_LOG` is a level, such as `debug`.
 pub fn start_log() {
     let Some(level) = std::env::var("ROCQ_MUTANTS_LOG").ok().filter(|level| !level.is_empty()) else { return };

@@ -51,7 +51,7 @@ pub fn merge(arguments: Merge) -> Result<Exit> {
 
 pub fn say_remarks(report: &Report) {
     for remark in report.remarks() {
-        output::say(&format!("warning: {}: {}", remark.place(), remark.text));
+        output::warn(&remark.place(), &remark.text);
     }
 }
 

@@ -25,7 +25,7 @@ pub(super) enum Attempt {
 
 impl Attempt {
     pub fn is_lost(&self) -> bool {
-        matches!(self, Self::Failed(.., Failure::Lost(_)))
+        matches!(self, Self::Failed(.., failure) if failure.is_lost())
     }
 }
 

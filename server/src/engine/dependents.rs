@@ -127,7 +127,7 @@ impl Inquiry<'_> {
                 let limit = job.time_limit((0..unit.nodes.len()).map(|item| cpu_of(unit, item)).sum());
                 reply = job.prover.compile(&folder.root, &source.path, &source.flags, Some(limit), job.cancel)?.reply;
             }
-            if matches!(reply, Err(Failure::Lost(_))) {
+            if reply.as_ref().is_err_and(Failure::is_lost) {
                 self.guest.record_loss();
             }
             reply.unwrap_or_else(|failure| tests.stick(&source.path.to_string_lossy(), &failure));

@@ -11,7 +11,7 @@ use crate::digest::Digest;
 use crate::project::{PrivateCopy, Project, has_extension};
 
 /// Raised with any change to how a file is split into items, or to what is stored of its build.
-const BUILD_FORMAT: u32 = 10;
+const BUILD_FORMAT: u32 = 11;
 
 /// Tells two binaries of one version apart, which may disagree about mutants or verdicts.
 pub(super) static BINARY: LazyLock<Option<u64>> =

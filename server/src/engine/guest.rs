@@ -6,7 +6,7 @@ use super::round::Round;
 use super::worker::{Gait, Seat};
 use crate::error::Result;
 use crate::process::retried;
-use crate::prover::{Failure, Repl, Reply};
+use crate::prover::{Repl, Reply};
 
 pub(super) struct Guest {
     /// On top of the file's own.
@@ -30,7 +30,7 @@ impl Guest {
             empty => match round.job.start_repl(file, &self.flags)? {
                 Ok(parked) => empty.insert(Seat::new(parked, round.unit(file).clone(), self.gait)),
                 Err(failure) => {
-                    self.has_loss |= matches!(failure, Failure::Lost(_));
+                    self.has_loss |= failure.is_lost();
                     return Ok(Err(failure));
                 }
             },

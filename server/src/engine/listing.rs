@@ -20,7 +20,10 @@ use crate::prover::Failure;
 /// user's own, and is left to the next round.
 pub(super) fn find_edits(worker: &mut Worker, unit: &Unit, item: usize) -> Result<(Option<Edits>, bool)> {
     let (round, started) = (worker.round, Instant::now());
-
+    let with_further = round.job.request.settings.operators.has_further();
+    if !with_further && unit.has_no_place_for_mcoq(item) {
+        return Ok((Some(Ok(Vec::new())), true));
+    }
     let find = || {
         let seat = match worker.park(unit.file, item)? {
             Ok(seat) => seat,
@@ -29,7 +32,6 @@ pub(super) fn find_edits(worker: &mut Worker, unit: &Unit, item: usize) -> Resul
         let walked = started.elapsed().as_secs_f64();
         let edits = match seat.finder(round, item)? {
             Ok((finder, repl)) => {
-                let with_further = round.job.request.settings.operators.has_further();
                 let limit = round.job.time_limit(cpu_of(unit, item));
                 finder.edits(repl, &unit.document, item, with_further, limit, round.job.cancel)
             }
@@ -40,7 +42,7 @@ pub(super) fn find_edits(worker: &mut Worker, unit: &Unit, item: usize) -> Resul
         tracing::debug!(spent = "finding mutants", seconds, definition = unit.document.name(item));
         edits
     };
-    let found = retried(find, |found| matches!(found, Err(Failure::Lost(_))) && round.extent == Extent::All)?;
+    let found = retried(find, |found| found.as_ref().is_err_and(Failure::is_lost) && round.extent == Extent::All)?;
     let is_lasting = matches!(found, Ok(_) | Err(Failure::Rejected(_)));
     Ok((
         Some(found.map_err(|failure| failure.to_string())).filter(|it| it.is_ok() || round.extent == Extent::All),

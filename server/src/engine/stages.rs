@@ -64,10 +64,12 @@ impl Stages {
             return (vec![suspect], passing);
         }
         let nearest = self.nearest(round, open).into_iter().filter(|target| target.item != self.definition);
-        let Some(file) = nearest.clone().next().map(|target| target.item.file) else { return (Vec::new(), passing) };
+        let kind = |target: &Target| (target.item.file, is_lemma(round, target));
+        let Some((file, are_lemmas)) = nearest.clone().next().map(kind) else { return (Vec::new(), passing) };
         let sizes = if file == self.definition.file { &IN_FILE[..] } else { &[ACROSS_FILES; MOST_OVERLAYS] };
-        let in_file = nearest.filter(|target| target.item.file == file);
-        (Vec::from_iter(items(in_file.take(sizes.get(self.passed).copied().unwrap_or(0)))), passing)
+        // A definition on the way would only bring the overlay forward.
+        let alike = nearest.filter(|target| kind(target) == (file, are_lemmas));
+        (Vec::from_iter(items(alike.take(sizes.get(self.passed).copied().unwrap_or(0)))), passing)
     }
 
     /// After the mutant has passed them in an overlay.
@@ -131,13 +133,16 @@ impl Stages {
 
     /// The targets that really depend on the definition, the likeliest killers first.
     fn nearest<'a>(&self, round: &Round, open: &'a [Target]) -> Vec<&'a Target> {
-        let is_lemma = |target: &Target| round.unit(target.item.file()).item(target.item.item()).is_lemma();
         let imports = |target: &Target| round.job.workspace.order.ancestors[target.item.file()].len();
         let mut real =
             Vec::from_iter(open.iter().filter(|it| it.distance.is_some() && !self.screened.contains(&it.item)));
-        real.sort_by_key(|target| (!is_lemma(target), target.distance, imports(target), target.item));
+        real.sort_by_key(|target| (!is_lemma(round, target), target.distance, imports(target), target.item));
         real
     }
+}
+
+fn is_lemma(round: &Round, target: &Target) -> bool {
+    round.unit(target.item.file()).item(target.item.item()).is_lemma()
 }
 
 fn items<'a>(targets: impl IntoIterator<Item = &'a Target>) -> BTreeSet<ItemRef> {

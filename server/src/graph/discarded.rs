@@ -22,15 +22,24 @@ pub(super) fn can_infer(unit: &Unit, index: usize, cues: &[Cue]) -> bool {
 
 /// Whether Coq can infer it, and then compute with it. An instance of `Proper` is only a proof.
 pub(super) fn is_unfoldable(unit: &Unit, index: usize) -> bool {
-    let (item, text) = (unit.item(index), &unit.document.statement(index).text);
-    let is_proper =
-        || words(text).skip_while(|word| word.depth > 0 || !word.is(":")).nth(1).is_some_and(|it| it.is("Proper"));
-    item.command.implicit && item.command.kind != Kind::Hint && !item.hides_proof() && !is_proper()
+    let item = unit.item(index);
+    item.command.implicit && item.command.kind != Kind::Hint && !item.hides_proof() && !is_proper(unit, index)
+}
+
+pub(super) fn is_proper(unit: &Unit, instance: usize) -> bool {
+    let mut of_type = words(&unit.document.statement(instance).text).skip_while(|word| word.depth > 0 || !word.is(":"));
+    of_type.nth(1).is_some_and(|class| class.is("Proper"))
 }
 
 /// If the item can throw a term away, the items that tell what Coq can infer for that.
-pub(super) fn near(unit: &Unit, index: usize, edges: &[Edge], names: &mut Names) -> Option<FxHashSet<ItemRef>> {
-    let own = subjects(unit, index, edges, names);
+pub(super) fn near(
+    unit: &Unit,
+    index: usize,
+    edges: &[Edge],
+    notations: &[(ItemRef, bool)],
+    names: &mut Names,
+) -> Option<FxHashSet<ItemRef>> {
+    let own = subjects(unit, index, edges, notations, names);
     let kind = |item: ItemRef| names.unit(unit, item.file()).item(item.item()).command.kind;
     let node = |item: ItemRef| &names.unit(unit, item.file()).nodes[item.item()];
     let tactics = edges.iter().filter(|edge| kind(edge.to) == Kind::Tactic);
@@ -52,26 +61,26 @@ pub(super) fn near(unit: &Unit, index: usize, edges: &[Edge], names: &mut Names)
 }
 
 /// If its own text can throw a term away, what that term can be made of.
-fn subjects(unit: &Unit, index: usize, edges: &[Edge], names: &mut Names) -> Option<Vec<ItemRef>> {
+fn subjects(
+    unit: &Unit,
+    index: usize,
+    edges: &[Edge],
+    notations: &[(ItemRef, bool)],
+    names: &mut Names,
+) -> Option<Vec<ItemRef>> {
     let (item, statement) = (unit.item(index), unit.document.statement(index));
     let may_discard = match item.command.kind {
         _ if has_argument_converted(unit, edges, names) => true,
-        Kind::Tactic => return Some(converted_by_tactic(unit, index, names)).filter(|named| !named.is_empty()),
+        Kind::Tactic => {
+            // Most tactics convert only what they find in a goal, which the terms do show.
+            return Some(names.all_named(unit, index, converted_names(statement))).filter(|named| !named.is_empty());
+        }
         Kind::Variable => true,
         Kind::Hint if statement.text.contains_str("Extern") => converts(statement),
         Kind::Hint => statement.text.contains(&b'('),
         _ => drops_a_scrutinee(statement) || unit.document.script(index).iter().any(converts),
     };
-    let notations = unit.document.sentences[item.sentences.clone()].iter().flat_map(|it| names.notations(&it.text));
-    let earlier = notations.filter(|&notation| notation < ItemRef::new(unit.file, index));
-    may_discard.then(|| edges.iter().map(|edge| edge.to).chain(earlier).collect())
-}
-
-/// Most tactics convert only what they find in a goal, which the terms do show.
-fn converted_by_tactic(unit: &Unit, tactic: usize, names: &mut Names) -> Vec<ItemRef> {
-    let terms = converted_names(unit.document.statement(tactic));
-    let named = terms.iter().flat_map(|word| names.named(unit, tactic, word.as_str()));
-    named.filter(|&item| item < ItemRef::new(unit.file, tactic)).collect()
+    may_discard.then(|| edges.iter().map(|edge| edge.to).chain(notations.iter().map(|&(it, _)| it)).collect())
 }
 
 /// Whether it is a tactic that converts a term of its caller's, or may pass that on to one that does.

@@ -6,7 +6,7 @@ use super::Unit;
 use super::discarded::drops_a_scrutinee;
 use super::names::Names;
 use super::unit::Edge;
-use crate::syntax::{Command, Kind, ProofEnd, Sentence, Word, WordKind, words};
+use crate::syntax::{Command, Kind, ProofEnd, Sentence, Word, words};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Erasure {
@@ -83,7 +83,7 @@ fn evaluates_a_constant(unit: &Unit, tactic: usize, names: &mut Names) -> bool {
         .split(|word| word.is("eval"))
         .skip(1)
         .flat_map(|rest| rest.iter().skip_while(|word| !word.is("in")).skip(1).take_while(|word| !is_end(word)));
-    terms.filter(|word| word.kind == WordKind::Name).any(|word| !names.named(unit, tactic, word.as_str()).is_empty())
+    !names.all_named(unit, tactic, terms.cloned()).is_empty()
 }
 
 /// Without an `in` after it, `eval` is a name of the user's.

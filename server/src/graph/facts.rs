@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::identities;
 use super::outline::{Foreign, Outline};
 use crate::digest::Digest;
+use crate::mutate::can_bring_a_role;
 use crate::prover::{Constant, Library, Reference};
 use crate::syntax::{Document, Item, Kind};
 
@@ -34,6 +35,8 @@ pub struct ItemFacts {
     pub(super) visible: Uses,
     /// What its opaque proofs refer to.
     pub(super) hidden: Uses,
+    /// Its visible terms have a constant that mCoq's operators know.
+    pub(super) has_role: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -76,10 +79,13 @@ impl FileFacts {
             if is_kept { Ok(references.len() as u32 - 1) } else { Err(Foreign::of(reference)) }
         };
         let numbers: Vec<Result<u32, Foreign>> = library.references.iter().map(keep).collect();
+        let brings_a_role = |it: &Reference| can_bring_a_role(&format!("{}.{}", it.library, it.name));
+        let with_role = Vec::from_iter(library.references.iter().map(brings_a_role));
         for (constant, owners) in library.constants.iter().zip(owners(document, &library.constants)) {
             for owner in owners {
                 let item = &mut items[owner];
                 item.constants.push(constant.name.clone());
+                item.has_role |= constant.visible.iter().any(|&reference| with_role[reference as usize]);
                 item.outlines.push(Outline::new(&constant.shape, &library.references, &numbers));
                 for (uses, old) in [(&mut item.visible, &constant.visible), (&mut item.hidden, &constant.hidden)] {
                     uses.own.extend(old.iter().flat_map(|&old| numbers[old as usize]));

@@ -132,6 +132,11 @@ impl Impact {
         self.definition
     }
 
+    /// Whether the definition can unfold to what some goal has in its place.
+    pub(super) fn is_of_a_value(&self) -> bool {
+        self.is_value
+    }
+
     /// Whether a mutant can change what the item means.
     pub fn changes(&self, item: ItemRef) -> bool {
         self.files.get(&item.file()).is_some_and(|marks| marks.items[item.item()].is_changed)

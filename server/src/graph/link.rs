@@ -58,7 +58,7 @@ impl Unit {
             // The edges take no account of these, which would make a use of each name in a script.
             unit.nodes[index].erasure = erasure::by_steps(&unit, index, &edges, &names).max(unit.nodes[index].erasure);
             unit.nodes[index].is_evaluator = erasure::is_evaluator(&unit, index, &edges, &mut names);
-            unit.nodes[index].near = discarded::near(&unit, index, &edges, &mut names);
+            unit.nodes[index].near = discarded::near(&unit, index, &edges, &notations, &mut names);
             unit.nodes[index].converts_an_argument = discarded::converts_an_argument(&unit, index, &edges, &names);
             let node = |to: ItemRef| &names.unit(&unit, to.file()).nodes[to.item()];
             let leaves_no_trace = leaves_no_trace(&unit, index)

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::outline::Outline;
 use super::{Health, ItemRef, Unit};
 use crate::prover::Reference;
-use crate::syntax::{Kind, ProofEnd, WordKind, label, words};
+use crate::syntax::{Kind, ProofEnd, Word, WordKind, label, words};
 
 pub(super) struct Names<'a> {
     ancestors: &'a [Arc<Unit>],
@@ -83,6 +83,13 @@ impl<'a> Names<'a> {
             found.retain(|it| *it >= latest || !is_hidden(item(it).command.kind));
         }
         found
+    }
+
+    /// The earlier items that any of the words can stand for in item `at`.
+    pub fn all_named<'t>(&mut self, own: &Unit, at: usize, words: impl IntoIterator<Item = Word<'t>>) -> Vec<ItemRef> {
+        let names = words.into_iter().filter(|word| word.kind == WordKind::Name);
+        let named = names.flat_map(|name| self.named(own, at, name.as_str()));
+        named.filter(|&item| item < ItemRef::new(own.file, at)).collect()
     }
 
     /// Every item with this last component that has not ended with its section.

@@ -10,6 +10,7 @@ use super::cue::ends_with_block;
 use super::hypotheses::can_name_a_hypothesis;
 use super::modules::functors;
 use super::names::is_constant;
+use super::rivals::overtakes;
 use super::{FileOrder, Impact, ItemRef, Slice, Treatment, Unit};
 use crate::syntax::{Kind, Word, WordKind, label, words};
 
@@ -81,6 +82,7 @@ impl Overlay {
         let is_sound = changed.first() == Some(&impact.definition())
             && !read().any(|item| unit(item.file()).item(item.item()).command.kind == Kind::Load)
             && names.iter().all(is_unique)
+            && !overtakes(&changed, at, impact, order, &unit)
             && !changed.iter().any(|&item| overlay.lacks_arguments(unit(item.file()), item.item()))
             && !targets.iter().any(|&target| can_name_a_hypothesis(target, |name| names.contains(name), order, &unit));
         is_sound.then_some(overlay)

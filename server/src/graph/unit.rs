@@ -11,7 +11,7 @@ use super::exports::Exports;
 use super::stamp::Context;
 use super::{FileFacts, Health, ItemFacts};
 use crate::digest::Digest;
-use crate::syntax::{Document, Item, Kind, ProofEnd};
+use crate::syntax::{Document, Item, Kind, ProofEnd, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ItemRef {
@@ -176,6 +176,15 @@ impl Unit {
         let is_plain =
             it.command.kind == Kind::Lemma || (it.command.kind == Kind::Definition && it.command.body_sign.is_none());
         it.hides_proof() && is_plain && !it.command.program && (it.section.is_none() || self.facts(item).is_some())
+    }
+
+    /// Whether its text and its compiled terms show that mCoq's operators have nothing to change in it.
+    pub fn has_no_place_for_mcoq(&self, item: usize) -> bool {
+        let (node, command) = (&self.nodes[item], &self.item(item).command);
+        let is_shown = self.has_terms(item) && node.is_current && node.erasure == Erasure::None && !command.program;
+        let has_branches = words(&self.document.statement(item).text)
+            .any(|word| matches!(word.text, b"if" | b"match" | b"Eval") || word.text.contains(&b'|'));
+        is_shown && !has_branches && self.facts(item).is_some_and(|facts| !facts.has_role)
     }
 
     pub(super) fn has_terms(&self, item: usize) -> bool {

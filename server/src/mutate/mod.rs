@@ -17,4 +17,5 @@ mod skip;
 pub use edit::Edit;
 pub use finder::Finder;
 pub use operator::{Operator, OperatorSet};
+pub use role::can_bring_a_role;
 pub use skip::{mistyped_code, skip_reason};

@@ -17,6 +17,14 @@ pub(super) enum Role {
 
 const LIBRARIES: [&str; 4] = ["Coq", "Corelib", "Stdlib", "mathcomp"];
 
+/// Compiled terms name a constructor by its type.
+const TYPES: [&str; 5] = ["Datatypes.bool", "Datatypes.list", "Datatypes.nat", "BinNums.N", "BinNums.Z"];
+
+/// Whether a term that refers to this constant or type can have a subterm with a role.
+pub fn can_bring_a_role(full_name: &str) -> bool {
+    role(full_name).is_some() || short(full_name).is_some_and(|name| TYPES.contains(&name))
+}
+
 /// Only the last two parts of a name count, since the files between them moved in Rocq 9.
 pub(super) fn role(full_name: &str) -> Option<Role> {
     Some(match short(full_name)? {

@@ -77,7 +77,7 @@ impl Finished {
 }
 
 impl Child {
-    pub(super) fn adopt(mut process: std::process::Child) -> io::Result<Self> {
+    pub(super) fn adopt(mut process: std::process::Child, memory_limit: Option<u64>) -> io::Result<Self> {
         watchdog::watch(process.id());
         let pipes = [process.stdout.take().map(OwnedFd::from), process.stderr.take().map(OwnedFd::from)];
         let child = Self {
@@ -86,7 +86,7 @@ impl Child {
             pipes: pipes.map(|pipe| pipe.map(File::from)),
             process,
             reaped: false,
-            memory_limit: None,
+            memory_limit,
             stdout: Vec::new(),
             stderr: Vec::new(),
         };

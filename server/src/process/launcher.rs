@@ -27,11 +27,18 @@ pub struct Invocation {
     arguments: Vec<OsString>,
     folder: Option<PathBuf>,
     environment: Vec<(OsString, OsString)>,
+    memory_limit: Option<u64>,
 }
 
 impl Invocation {
     pub fn new(program: impl Into<PathBuf>) -> Self {
-        Self { program: program.into(), arguments: Vec::new(), folder: None, environment: Vec::new() }
+        Self {
+            program: program.into(),
+            arguments: Vec::new(),
+            folder: None,
+            environment: Vec::new(),
+            memory_limit: None,
+        }
     }
 
     pub fn args(mut self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
@@ -42,6 +49,11 @@ impl Invocation {
     pub fn in_folder(mut self, folder: &Path) -> Self {
         self.folder = Some(folder.to_owned());
         self
+    }
+
+    /// Past this many bytes, the process counts as lost.
+    pub fn within_memory(self, memory_limit: Option<u64>) -> Self {
+        Self { memory_limit, ..self }
     }
 
     pub fn env(mut self, name: &str, value: impl Into<OsString>) -> Self {
@@ -85,9 +97,14 @@ impl Launcher {
         answer.recv().map_err(io::Error::other).flatten().at(program)
     }
 
-    /// Runs a program to its end, or until it has used `cpu_limit`. Losing it twice is an error.
+    /// Runs a program to its end, or until it has used `cpu_limit`. It gets a second try if it is lost.
+    pub fn try_run(&self, invocation: &Invocation, cpu_limit: Option<Duration>, cancel: &Cancel) -> Result<Finished> {
+        retried(|| self.spawn(invocation.clone())?.finish(cpu_limit, cancel), Finished::is_lost)
+    }
+
+    /// The same, but losing it twice is an error.
     pub fn run(&self, invocation: Invocation, cpu_limit: Option<Duration>, cancel: &Cancel) -> Result<Finished> {
-        let finished = retried(|| self.spawn(invocation.clone())?.finish(cpu_limit, cancel), Finished::is_lost)?;
+        let finished = self.try_run(&invocation, cpu_limit, cancel)?;
         let program = invocation.program.display();
         match finished.ending {
             Ending::Crashed => Err(Error::Setup(format!("a signal ended {program}"))),
@@ -114,5 +131,5 @@ fn start(invocation: Invocation, priority: Priority) -> io::Result<Child> {
             platform::die_with_parent()
         });
     }
-    Child::adopt(command.spawn()?)
+    Child::adopt(command.spawn()?, invocation.memory_limit)
 }

@@ -42,7 +42,7 @@ pub struct Timed {
 
 impl Compilation {
     pub fn is_lost(&self) -> bool {
-        matches!(self.reply, Err(Failure::Lost(_)))
+        self.reply.as_ref().is_err_and(Failure::is_lost)
     }
 }
 
@@ -50,9 +50,7 @@ impl Prover {
     /// `file` and the paths in `flags` are relative to `folder`.
     pub fn repl(&self, folder: &Path, file: &Path, flags: &[String], cancel: &Cancel) -> Result<Reply<Repl>> {
         let flags = [flags, &SUGGEST_USING.map(str::to_owned)].concat();
-        let mut started = Repl::start(&self.toolchain, &self.launcher, folder, file, &flags, cancel)?;
-        started.iter_mut().for_each(|repl| repl.limit_memory(self.memory_limit));
-        Ok(started)
+        Repl::start(self, folder, file, &flags, cancel)
     }
 
     /// `file` and the paths in `flags` are relative to `folder`.
@@ -67,9 +65,8 @@ impl Prover {
         let invocation = self.toolchain.invocation(Tool::Compile).args(flags).args(SUGGEST_USING);
         // With asynchronous proofs, coqc can exit 0 after an error.
         let invocation = invocation.args(["-q", "-noglob", "-time", "-async-proofs", "off"]);
-        let mut child = self.launcher.spawn(invocation.args([Path::new(".").join(file)]).in_folder(folder))?;
-        child.memory_limit = self.memory_limit;
-        let finished = child.finish(cpu_limit, cancel)?;
+        let invocation = invocation.args([Path::new(".").join(file)]).in_folder(folder);
+        let finished = self.launcher.spawn(invocation.within_memory(self.memory_limit))?.finish(cpu_limit, cancel)?;
         let stderr = finished.stderr.to_str_lossy();
         let error = split_at_error(&stderr);
         let reply = match (finished.ending, error) {

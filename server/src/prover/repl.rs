@@ -8,9 +8,9 @@ use std::time::Duration;
 use bstr::ByteSlice;
 
 use super::failure::split_at_error;
-use super::{Failure, Reply, Tool, Toolchain};
+use super::{Failure, Prover, Reply, Tool};
 use crate::error::Result;
-use crate::process::{Cancel, Child, Ending, Launcher, Usage};
+use crate::process::{Cancel, Child, Ending, Usage};
 
 const PROMPT_START: &[u8] = b"<prompt>";
 const PROMPT_END: &[u8] = b"</prompt>";
@@ -37,23 +37,21 @@ pub struct Repl {
 
 impl Repl {
     /// Starts at the top of `file`. It and the paths in `flags` are relative to `folder`.
-    pub fn start(
-        toolchain: &Toolchain,
-        launcher: &Launcher,
+    pub(super) fn start(
+        prover: &Prover,
         folder: &Path,
         file: &Path,
         flags: &[String],
         cancel: &Cancel,
     ) -> Result<Reply<Self>> {
-        let invocation = toolchain
-            .invocation(Tool::Repl)
-            .args(flags)
+        let invocation = (prover.toolchain.invocation(Tool::Repl).args(flags))
             // Printing goals can take longer than proving them, and `-quiet` does not stop that.
             .args(["-set", "Silent"])
             .args(["-emacs", "-q", "-async-proofs", "off", "-topfile"])
             .args([Path::new(".").join(file)])
+            .within_memory(prover.memory_limit)
             .in_folder(folder);
-        let child = launcher.spawn(invocation)?;
+        let child = prover.launcher.spawn(invocation)?;
         let mut repl =
             Self { child, folder: folder.to_owned(), state: State(0), asked: None, behind: None, lost: None };
         Ok(repl.answer(HOUSEKEEPING, false, cancel)?.map(|_| repl))
@@ -141,11 +139,6 @@ impl Repl {
 
     pub fn memory_limit(&self) -> Option<u64> {
         self.child.memory_limit
-    }
-
-    /// Past this many bytes, the process counts as lost.
-    pub fn limit_memory(&mut self, bytes: Option<u64>) {
-        self.child.memory_limit = bytes;
     }
 
     pub fn usage(&self) -> Usage {

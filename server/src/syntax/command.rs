@@ -110,8 +110,8 @@ impl Command {
 
     /// Whether `text`, which it was read from, declares a record.
     pub fn has_fields(&self, text: &[u8]) -> bool {
-        let all = Vec::from_iter(words(text));
-        self.kind == Kind::Type && (0..all.len()).any(|index| opens_fields(&all, index))
+        let all = if self.kind == Kind::Type { Vec::from_iter(words(text)) } else { return false };
+        (0..all.len()).any(|index| opens_fields(&all, index))
     }
 
     /// Whether its own names in `text`, which it was read from, mean what it declares, and not earlier namesakes.

@@ -5,7 +5,7 @@ use std::fs;
 use super::Budget;
 use super::dialogue::{Dialogue, PREPARATION, Stop, Stoppable, joined_lines};
 use crate::error::AtPath;
-use crate::process::{Ending, Finished, Invocation, Launcher, Priority, find_program, retried};
+use crate::process::{Ending, Invocation, Launcher, Priority, find_program};
 
 const DRIVER: &str = include_str!("enumerate.pl");
 const LAST_SIZE: u32 = 20;
@@ -23,14 +23,10 @@ pub fn enumerate(dialogue: &Dialogue, program: &[u8], predicate: &str, budget: &
     let invocation = Invocation::new(swipl)
         .args(["-f", "none", "--no-packs", "--on-error=halt", "-q", "enumerate.pl", "--"])
         .args([predicate.to_owned(), last.to_string(), room.to_string()])
+        .within_memory(dialogue.repl.memory_limit())
         .in_folder(scratch.path());
     let launcher = Launcher::new(Some(scratch.path()), Priority::Normal);
-    let run = || {
-        let mut child = launcher.spawn(invocation.clone())?;
-        child.memory_limit = dialogue.repl.memory_limit();
-        child.finish(Some(budget.time.max(PREPARATION)), dialogue.cancel)
-    };
-    let finished = retried(run, Finished::is_lost)?;
+    let finished = launcher.try_run(&invocation, Some(budget.time.max(PREPARATION)), dialogue.cancel)?;
     let printed = String::from_utf8_lossy(&finished.stdout);
     let complete = printed.split_inclusive("#\n").filter_map(|row| row.strip_suffix("#\n"));
     let rows: Vec<Vec<String>> = complete.map(|row| row.lines().map(str::to_owned).collect()).collect();

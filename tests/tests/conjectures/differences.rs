@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use rocq_mutants::process::{Cancel, Launcher, Priority};
-use rocq_mutants::prover::{Repl, Toolchain};
+use rocq_mutants::prover::{Prover, Toolchain};
 use rocq_mutants::syntax::split;
 use rocq_mutants::testing::{Budget, Finding, Tester, TestingLibrary};
 use tempfile::TempDir;
@@ -23,7 +23,8 @@ fn both_results_come_with_the_input_and_the_repl_is_left_as_it_was() {
     let library = TestingLibrary::new(&folder.path().join("library"), &toolchain).unwrap();
     library.compile(&cancel).unwrap();
     let launcher = Launcher::new(Some(folder.path()), Priority::Normal);
-    let started = Repl::start(&toolchain, &launcher, folder.path(), Path::new("A.v"), &library.flags(), &cancel);
+    let prover = Prover { toolchain, launcher, memory_limit: None };
+    let started = prover.repl(folder.path(), Path::new("A.v"), &library.flags(), &cancel);
     let mut repl = started.unwrap().unwrap();
     for sentence in split(DEFINITIONS.as_bytes(), &mut Vec::new()).sentences {
         repl.send(&sentence.text, time, &cancel).unwrap().unwrap();

@@ -5,13 +5,14 @@ use std::process::{Child, Stdio};
 use std::time::Duration;
 
 use rocq_mutants::process::{Cancel, Invocation, Launcher, Priority};
-use rocq_mutants::prover::Toolchain;
 use rocq_mutants_tests::processes::{Process, children_of, descendant_named, eventually, send, wait_for_end};
 use rocq_mutants_tests::report::{mutants, work};
-use rocq_mutants_tests::{Sandbox, read_tree};
+use rocq_mutants_tests::{Sandbox, faulty_coq, read_tree};
 use rustix::process::Signal;
 
 use crate::{project, run, summary};
+
+const COMPILING: &str = "*-noglob*A.v*";
 
 const QUICK: &str = "Definition on := true. Lemma on_holds : on = true. Proof. reflexivity. Qed.";
 const LOOPING: &str = "Definition on := true. Lemma on_holds : on = true. Proof. reflexivity. Qed.
@@ -154,7 +155,7 @@ fn files_that_change_during_a_run_keep_their_own_verdicts_even_those_that_are_lo
     let sandbox = project(&files);
     sandbox.write("D.v", "Require Case.A.");
     let gate = sandbox.root.join("gate");
-    before_compiling(&sandbox, &format!("until [ -e '{}' ]; do sleep 0.2; done", gate.display()));
+    faulty_coq::install(&sandbox, COMPILING, &format!("until [ -e '{}' ]; do sleep 0.2; done", gate.display()));
     let child = start_with(&sandbox, &["--coqbin", "bin"]);
     descendant_named(child.id(), "sleep");
     for (path, text) in files {
@@ -179,22 +180,12 @@ fn files_that_change_during_a_run_keep_their_own_verdicts_even_those_that_are_lo
 fn a_program_that_coq_has_started_ends_with_us_even_after_sigkill() {
     let sandbox = project(&[("A.v", QUICK)]);
     // Like a solver, it is Coq's own child. It takes no hint to end.
-    before_compiling(&sandbox, "(trap '' TERM; exec sleep 300) & wait");
+    faulty_coq::install(&sandbox, COMPILING, "(trap '' TERM; exec sleep 300) & wait");
     for signal in [Signal::INT, Signal::KILL] {
         let mut child = start_with(&sandbox, &["--coqbin", "bin"]);
         let solver = descendant_named(child.id(), "sleep");
         send(child.id(), signal);
         child.wait().unwrap();
         wait_for_end(solver);
-    }
-}
-
-/// Puts a Coq in `bin` that runs these commands before it compiles `A.v`.
-fn before_compiling(sandbox: &Sandbox, commands: &str) {
-    let real = Toolchain::find(None).unwrap().program;
-    let body = format!(r#"case "$*" in *A.v*) {commands};; esac; exec '{}' "$@""#, real.display());
-    let stand_in = sandbox.script(&format!("bin/{}", real.file_name().unwrap().display()), &body);
-    for tool in ["coqtop", "coqdep"] {
-        std::os::unix::fs::symlink(real.with_file_name(tool), stand_in.with_file_name(tool)).unwrap();
     }
 }

@@ -1,5 +1,9 @@
 //! Mutants that go through a long stretch together, as twins, get the verdicts that they would get alone.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rocq_mutants::syntax::{Document, Source};
 use rocq_mutants_tests::generated::{idle_instances, long_stretch};
 
 use crate::shortcuts::check;
@@ -9,8 +13,13 @@ const FORKED: &[&str] = &["forked=true"];
 const GIVEN_UP: &[&str] = &["forked=true", "twins cannot", "fails unmutated"];
 const SPARE: &str = "(b : bool) : b = true \\/ b = false. Proof. destruct b; auto. Qed.";
 
+/// With namesakes that nothing imports, which rule out an overlay.
 fn around_a_stretch(before: &str, after: &str) -> String {
-    format!("{before}\n{}{after}", long_stretch(""))
+    let document = Document::parse(Arc::new(Source::new(before.as_bytes())), Vec::new());
+    let definitions = document.items.iter().filter(|item| item.is_mutable());
+    let names = BTreeSet::from_iter(definitions.filter_map(|item| Some(&item.command.names.first()?.text)));
+    let namesakes: String = names.into_iter().map(|name| format!("Axiom {name} : unit. ")).collect();
+    format!("Module Namesakes. {namesakes}End Namesakes. {before}\n{}{after}", long_stretch(""))
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod losses;
 mod memory;
 mod modules;
 mod operators;
+mod overlays;
 mod random;
 mod shortcuts;
 mod unnamed;

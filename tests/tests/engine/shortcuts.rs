@@ -10,7 +10,15 @@ use crate::{cross_checked, project, summary};
 pub fn check(files: &[(&str, &str)], expected: &[&str], taken: &[&str]) {
     let sandbox = project(files);
     let log = log_of_run(&sandbox);
-    let signs = ["thin=true", "joined=true", "forked=true", "twins cannot", "fails unmutated", "plain rebuilds"];
+    let signs = [
+        "thin=true",
+        "joined=true",
+        "overlaid=true",
+        "forked=true",
+        "twins cannot",
+        "fails unmutated",
+        "plain rebuilds",
+    ];
     assert_eq!(signs.into_iter().filter(|sign| log.contains(sign)).collect::<Vec<_>>(), taken, "{log}");
     assert_eq!(summary(&cross_checked(&sandbox, "rdeps")), expected);
 }
@@ -185,7 +193,8 @@ fn a_changed_instance_reaches_an_evaluation_through_other_instances_and_aliases(
 fn check_rivals(locality: &str, more: &[(&str, &str)], taken: &[&str]) {
     let constant = format!("Require Import Case.Class. #[{locality}] Instance : Pick := fun _ => Nat.even 2.");
     let rivals = [
-        ("A.v", "Definition on := true."),
+        // The namesake rules out an overlay.
+        ("A.v", "Module Namesake. Axiom on : unit. End Namesake. Definition on := true."),
         ("Class.v", "Class Pick := pick : bool -> bool."),
         ("B.v", &constant),
         ("C.v", "Require Import Case.Class Case.A. #[global] Instance : Pick := fun b => b."),

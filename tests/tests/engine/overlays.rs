@@ -1,0 +1,149 @@
+//! A mutant that is declared again beside its targets gets the verdict that it would get in its own place.
+
+use rocq_mutants_tests::generated::long_stretch;
+
+use crate::shortcuts::check;
+use crate::{cross_checked_with, project, summary};
+
+const OVERLAID: &[&str] = &["overlaid=true"];
+const JOINED: &[&str] = &["joined=true", "forked=true"];
+const ALL: &[&str] = &["joined=true", "overlaid=true"];
+
+#[track_caller]
+fn check_in_file(before: &str, after: &str, expected: &[&str], taken: &[&str]) {
+    check(&[("A.v", &format!("{before}\n{}{after}", long_stretch("")))], expected, taken);
+}
+
+/// A long file lies between the two.
+#[track_caller]
+fn check_across_files(first: &str, last: &str, expected: &[&str], taken: &[&str]) {
+    let [between, last] =
+        [format!("Require Export Case.A. {}", long_stretch("")), format!("Require Import Case.B. {last}")];
+    check(&[("A.v", first), ("B.v", &between), ("C.v", &last)], expected, taken);
+}
+
+#[test]
+fn copies_bring_their_sections_settings_and_users() {
+    let first = "Set Implicit Arguments.
+         Section Flags. Variable A : Type. Notation same := (fun x : A => x).
+           Definition flags (a : A) := (true, false, same a).
+         End Flags.
+         Notation \"'#front'\" := (fst (fst (flags tt))). Ltac open := unfold flags.";
+    let last = "Lemma starts : #front = true /\\ A.flags I = flags I. Proof. open. split; reflexivity. Qed.";
+    check_across_files(first, last, &["flags BTF Killed starts", "flags BFT Survived"], ALL);
+}
+
+#[test]
+fn the_copy_of_an_instance_or_a_class_takes_its_place() {
+    let first = "Set Warnings \"-future-coercion-class-field\".
+         Class Flag := flag : bool. #[export] Instance : Flag := true.
+         Class Known (b : bool) := {}. Class Lit := { known :> Known false }.";
+    let last = "Lemma on : flag = true. Proof. reflexivity. Qed.
+         Lemma off `{Lit} : inhabited (Known false). Proof. constructor. assumption || (destruct H; assumption). Qed.";
+    check_across_files(first, last, &["Instance Flag BTF Killed on", "Lit BFT Killed off"], ALL);
+}
+
+#[test]
+fn a_mutant_is_valid_only_if_it_is_so_in_its_own_place() {
+    let before = "Definition both : { b : bool | b = true } * bool := (exist _ true eq_refl, false).";
+    let after = "Lemma second : snd both = false. Proof. reflexivity. Qed.";
+    check_in_file(before, after, &["both BTF CompileError", "both BFT Killed second"], OVERLAID);
+}
+
+#[test]
+fn a_mutant_that_passes_thanks_to_an_original_is_still_killed() {
+    let before = "Class Known (b : bool) := {}. Definition on := true. #[export] Instance known : Known on := {}.";
+    let after = "Lemma found : inhabited (Known true). Proof. constructor. exact _. Qed.";
+    check_in_file(before, after, &["on BTF Killed found"], OVERLAID);
+}
+
+#[test]
+fn a_copy_does_not_overtake_a_later_instance_or_hint() {
+    let instances = "Class Flag := flag : bool. #[export] Instance early : Flag := true.
+         #[export] Instance late : Flag := Nat.even 2.";
+    let after = "Lemma holds : flag = true /\\ early = early. Proof. split; reflexivity. Qed.";
+    check_in_file(instances, after, &["early BTF Survived"], &[]);
+    let hints = "Inductive Seen : bool -> Prop := seen b : Seen b. Definition lit := true.
+         Lemma early : Seen lit. Proof. constructor. Qed. #[export] Hint Resolve early : core.
+         Lemma late : Seen (Nat.even 2). Proof. constructor. Qed. #[export] Hint Resolve late : core.";
+    let after = "Lemma holds : lit = lit /\\ exists b, Seen b /\\ b = true.
+         Proof. split; [reflexivity | eexists; split; [eauto | reflexivity]]. Qed.";
+    check_in_file(hints, after, &["lit BTF Survived"], &[]);
+}
+
+#[test]
+fn the_members_of_a_functor_are_copied_into_the_one_that_applies_it() {
+    let first = "Module Type S. Parameter b : bool. End S.
+         Module F (Import X : S). Definition lit := orb true b. Definition idle := orb b false. End F.";
+    let last = "Module G (Import X : S). Module Import M := F X.
+         Lemma holds : lit = true /\\ M.idle = idle. Proof. split; reflexivity. Qed. End G.";
+    check_across_files(first, last, &["F.lit BTF Killed G.holds", "F.idle BFT Survived"], ALL);
+}
+
+#[test]
+fn a_coercion_or_a_structure_is_not_shadowed() {
+    let coercion = "Inductive t := k. Definition lit (_ : t) := true. Coercion lit : t >-> bool.";
+    check_in_file(coercion, "Lemma same : lit k = k. Proof. reflexivity. Qed.", &["lit BTF Survived"], &[]);
+    let structure = "Structure s := { key : Type; value : bool }. Definition lit := true.
+         Canonical u := {| key := unit; value := lit |}. Definition of {x : s} (_ : key x) := value x.";
+    check_in_file(structure, "Lemma same : of tt = lit. Proof. reflexivity. Qed.", &["lit BTF Survived"], &[]);
+}
+
+#[test]
+fn a_local_hint_is_not_left_with_the_original() {
+    let before = "Definition lit := true. Inductive Seen : bool -> Prop := seen b : Seen b.
+         Lemma lit_seen : Seen lit. Proof. constructor. Qed. #[local] Hint Resolve lit_seen : core.";
+    let after = "Lemma again : Seen lit. Proof. solve [auto]. Qed.";
+    check_in_file(before, after, &["lit BTF Survived"], &[]);
+}
+
+#[test]
+fn a_namesake_is_not_shadowed() {
+    let before = "Module Left. Definition lit := true. Definition same := lit. End Left.
+         Module Right. Definition lit := Nat.even 2. End Right. Import Left Right.";
+    let after = "Lemma holds : lit = true /\\ same = same. Proof. split; reflexivity. Qed.";
+    check_in_file(before, after, &["Left.lit BTF Survived"], &[]);
+}
+
+#[test]
+fn an_installed_namesake_is_not_shadowed() {
+    let before = "Module Mine. Definition negb (b : bool) := match b with true => false | _ => Nat.even 2 end.
+         Definition same := negb. End Mine. Import Mine Coq.Init.Datatypes.";
+    let after = "Lemma holds : negb true = false /\\ same = same. Proof. split; reflexivity. Qed.";
+    let expected = ["Mine.negb BFT Survived", "Mine.negb GME Survived"];
+    check_in_file(before, after, &expected, &["overlaid=true", "fails unmutated"]);
+}
+
+#[test]
+fn a_dropped_constructor_can_become_a_variable() {
+    let text = format!(
+        "Inductive t : nat -> Prop := low : t 0 | high : t 1. {}
+         Lemma some : True. Proof. pose (fun x : t 0 => match x with low => I | _ => I end). exact I. Qed.",
+        long_stretch("")
+    );
+    let found = cross_checked_with(&project(&[("A.v", &text)]), "rdeps", "RDC");
+    assert_eq!(summary(&found).len(), 2);
+}
+
+#[test]
+fn a_copy_does_not_take_the_name_of_a_hypothesis() {
+    let last = "Lemma either : forall n : nat, A.n = true \\/ A.n = false.
+         Proof. intros. first [left; reflexivity | destruct n as [|?]; cbv; auto]. Qed.";
+    check_across_files("Definition n := true.", last, &["n BTF Survived"], &[]);
+}
+
+#[test]
+fn a_copy_is_not_made_where_its_section_has_changed_what_it_names() {
+    let first =
+        "Section S. Variable n : nat. Definition pair (m : nat) := (n, m). Definition lit := (true, pair 2). End S.";
+    let last = "Lemma holds : fst (lit 1) = true. Proof. reflexivity. Qed.";
+    check_across_files(first, last, &["lit BTF Killed holds"], JOINED);
+}
+
+#[test]
+fn a_message_has_the_users_names() {
+    let text =
+        format!("Definition lit := true. {} Lemma holds : A.lit = true. Proof. reflexivity. Qed.", long_stretch(""));
+    let report = project(&[("A.v", &text)]).report(&["--operators", "mcoq"]).to_string();
+    assert!(report.contains(r#"with \"lit\""#) && !report.contains("Overlay"), "{report}");
+}
