@@ -1,16 +1,18 @@
 //! A failure is a kill only if the same steps pass without the mutant. Those runs are shared by
 //! all of a round's mutants.
 
+use std::time::Instant;
+
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::attempt::{self, Attempt, Check, WHOLE};
-use super::overlaid;
 use super::slicer::cost;
 use super::worker::{Worker, cpu_of};
+use super::{likeness, overlaid};
 use crate::digest::Digest;
 use crate::error::Result;
-use crate::graph::{ItemRef, Slice};
+use crate::graph::{ItemRef, Overlay, Slice};
 use crate::process::retried;
 
 /// By the slice that was tried.
@@ -30,10 +32,23 @@ pub(super) fn passed(worker: &mut Worker, failed: &Check, culprit: ItemRef, sent
     Ok(passes(worker, &Check { slice: &slice, until: sentence, edit: None, ..*failed })?.then_some(slice))
 }
 
+/// Whether the overlay's unmutated copies stand for the originals.
+pub(super) fn are_faithful(worker: &mut Worker, check: &Check, overlay: &Overlay) -> Result<bool> {
+    let (controls, started) = (&worker.round.controls.0, Instant::now());
+    let key = Digest::of((overlay, check.slice.up_to(overlay.at)));
+    let known = controls.lock().get(&key).copied();
+    if let Some(known) = known {
+        return Ok(known != Control::Failed);
+    }
+    let is_faithful = likeness::copies_are_faithful(worker, check, overlay)?;
+    tracing::debug!(spent = "comparing copies", seconds = started.elapsed().as_secs_f64(), is_faithful);
+    controls.lock().insert(key, if is_faithful { Control::PassedUpTo(WHOLE) } else { Control::Failed });
+    Ok(is_faithful)
+}
+
 fn passes(worker: &mut Worker, check: &Check) -> Result<bool> {
     let Check { definition, slice, until: sentence, fork, overlay, .. } = *check;
-    let (round, key) =
-        (worker.round, Digest::of((slice, fork.map(|fork| fork.id), overlay.map(|it| (it.at, &it.copies)))));
+    let (round, key) = (worker.round, Digest::of((slice, fork.map(|fork| fork.id), overlay)));
     let known = round.controls.0.lock().get(&key).copied();
     // Another mutant may fail further on, so only a dear proof is worth leaving unfinished.
     let whole = || overlay.map_or_else(|| cost(round, slice), |overlay| overlaid::cost(round, slice, overlay));

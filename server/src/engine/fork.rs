@@ -13,15 +13,14 @@ use super::part::Part;
 use super::renaming::{Lookups, Renaming, decoy};
 use super::round::Round;
 use super::script::{Step, steps};
-use super::slicer::cost_within;
+use super::slicer::{WORTH_SPARING, cost_within, is_worth_sparing};
+use super::stages::PASS_THE_FIRST;
 use super::twinned::Twinned;
 use crate::digest::Digest;
 use crate::graph::{ItemRef, Slice, Treatment};
 use crate::mutate::Edit;
 use crate::syntax::Kind;
 
-/// The least that the shared stretch has to take.
-const WORTH_FORKING: Duration = Duration::from_millis(30);
 const MOST_TWINS: usize = 32;
 
 pub(super) struct Fork {
@@ -52,7 +51,7 @@ impl Fork {
     /// A fork for the first of `edits`, if one pays. `run` are the slice's targets, in order.
     pub fn plan(round: &Round, definition: ItemRef, slice: &Slice, run: &[ItemRef], edits: &[&Edit]) -> Option<Self> {
         let first_target = *run.iter().find(|&&target| target > definition)?;
-        if !slice.is_replayed(definition) || cost_within(round, slice, definition..first_target) < WORTH_FORKING {
+        if !slice.is_replayed(definition) || cost_within(round, slice, definition..first_target) < WORTH_SPARING {
             return None;
         }
         let (mut names, mut at, mut copied) = (Twinned::default(), None, Vec::new());
@@ -77,11 +76,10 @@ impl Fork {
         let at = at.filter(|&at| at > definition)?;
         let of_copies: Duration = copied.iter().map(|&item| cost_within(round, slice, item..=item)).sum();
         let shared = cost_within(round, slice, definition..at).saturating_sub(of_copies);
-        // A twin that passes has cost this for nothing.
         let of_a_twin = of_copies + cost_within(round, slice, at..);
         let statement = &round.unit(definition.file()).document.statement(definition.item()).text;
         let (first, keeps_names) = (edits.first()?, |edit: &Edit| edit.keeps_names(statement));
-        if shared < WORTH_FORKING.max(of_a_twin) || !keeps_names(first) {
+        if !is_worth_sparing(shared, of_a_twin, PASS_THE_FIRST) || !keeps_names(first) {
             return None;
         }
         // The slice was thinned for the first, and can lack the instances about a constant that another adds.

@@ -26,8 +26,9 @@ pub(super) fn can_join(round: &Round, slice: &Slice, targets: &[ItemRef]) -> boo
     let (workspace, files) = (&round.job.workspace, || slice.files.keys().copied());
     let sees_all = |target: &ItemRef| {
         let items = &round.unit(target.file()).document.items[target.item()..];
-        // Coq infers nothing for the header of a module.
-        let is_header = items[0].command.kind == Kind::Module;
+        // Coq infers nothing for a module's header, unless that has a term.
+        let text = &round.unit(target.file()).document.statement(target.item()).text;
+        let is_header = items[0].command.kind == Kind::Module && !words(text).any(|word| word.is("Definition"));
         (is_header
             || files().take_while(|&file| file < target.file()).all(|file| workspace.order.sees(target.file(), file)))
             && (target.file == slice.from.file

@@ -20,6 +20,7 @@ mod guest;
 mod job;
 mod joined;
 mod ledger;
+mod likeness;
 mod listing;
 mod memory;
 mod misspelt;

@@ -5,50 +5,42 @@ use std::time::Duration;
 use super::attempt::Check;
 use super::part::Part;
 use super::round::Round;
-use super::script::{Step, steps};
+use super::script::steps;
 use super::slicer::{cost_of, cost_within};
-use crate::error::Result;
 use crate::graph::{ItemRef, Overlay, Slice, Treatment};
 use crate::mutate::Edit;
-use crate::prover::Repl;
 
 /// With a file's number, the module that holds its copies. Its local commands end there.
 const MODULE: &str = "MutantsOverlay";
 
-/// The host's items before the overlay, and then the overlay with all that follows it.
-pub(super) fn parts<'a>(round: &'a Round, check: &Check, overlay: &Overlay) -> (Vec<Part<'a>>, Vec<Part<'a>>) {
-    let (slice, at) = (check.slice, overlay.at);
-    let part = |item: ItemRef, treatment: Treatment, edit: Option<&Edit>| {
-        Part::new(item, steps(round.unit(item.file()), item.item(), treatment, edit))
+/// The host's items before the overlay.
+pub(super) fn way<'a>(round: &'a Round, check: &Check, overlay: &Overlay) -> Vec<Part<'a>> {
+    in_host(round, check.slice, overlay.at.file(), |item| item < overlay.at)
+}
+
+/// The overlay itself.
+pub(super) fn copies<'a>(round: &'a Round, check: &Check, overlay: &Overlay) -> Vec<Part<'a>> {
+    let copy = |&item: &ItemRef| {
+        let edit = check.edit.filter(|_| item == check.definition);
+        requalified(overlay, part(round, item, in_passing(round, item), edit))
     };
-    let in_host = slice.files[&at.file()].iter().enumerate().map(|(item, it)| (ItemRef::new(at.file(), item), *it));
-    let in_host = in_host.filter(|(item, _)| *item >= slice.from).map(|(item, treatment)| part(item, treatment, None));
-    let (before, rest): (Vec<Part>, Vec<Part>) = in_host.partition(|part| part.item < Some(at));
-    let mut own = Vec::new();
+    let mut parts = Vec::new();
     for copies in overlay.copies.chunk_by(|one, next| one.file == next.file) {
         let command = |verb: &str| {
             let sentence = format!("{verb} {MODULE}{}.", copies[0].file);
             Part { steps: vec![sentence.into_bytes().into()], ..Part::default() }
         };
-        let edit = |item: ItemRef| check.edit.filter(|_| item == check.definition);
-        own.push(command("Module"));
-        own.extend(copies.iter().map(|&item| part(item, in_passing(round, item), edit(item))));
-        own.extend(["End", "Import"].map(command));
+        parts.push(command("Module"));
+        parts.extend(copies.iter().map(copy));
+        parts.extend(["End", "Import"].map(command));
     }
-    own.extend(rest);
-    own.iter_mut().flat_map(|part| &mut part.steps).for_each(|step| requalify(overlay, step));
-    (before, own)
+    parts
 }
 
-/// Whether a name that will mean a copy means something outside the project where `repl` stands.
-pub(super) fn hides_an_installed_name(round: &Round, overlay: &Overlay, repl: &mut Repl) -> Result<bool> {
-    let files = round.job.workspace.order.with_ancestors([overlay.at.file()]);
-    let is_ours = |full: &str| {
-        files.iter().any(|&file| full.strip_prefix(round.unit(file).library()).is_some_and(|it| it.starts_with('.')))
-    };
-    overlay.spellings.iter().try_fold(false, |so_far, name| {
-        Ok(so_far || repl.locate(name, round.job.cancel)?.full_name().is_some_and(|full| !is_ours(full)))
-    })
+/// The host's items after the overlay.
+pub(super) fn rest<'a>(round: &'a Round, check: &Check, overlay: &Overlay) -> Vec<Part<'a>> {
+    let parts = in_host(round, check.slice, overlay.at.file(), |item| item >= overlay.at);
+    parts.into_iter().map(|part| requalified(overlay, part)).collect()
 }
 
 /// Coq qualifies a name that is shadowed.
@@ -62,13 +54,26 @@ pub(super) fn cost(round: &Round, slice: &Slice, overlay: &Overlay) -> Duration 
     of_copies + cost_within(round, slice, overlay.at..)
 }
 
+fn in_host<'a>(round: &'a Round, slice: &Slice, host: usize, is_wanted: impl Fn(ItemRef) -> bool) -> Vec<Part<'a>> {
+    let all = slice.files[&host].iter().enumerate().map(|(item, &treatment)| (ItemRef::new(host, item), treatment));
+    let wanted = all.filter(|&(item, _)| item >= slice.from && is_wanted(item));
+    wanted.map(|(item, treatment)| part(round, item, treatment, None)).collect()
+}
+
+fn part<'a>(round: &'a Round, item: ItemRef, treatment: Treatment, edit: Option<&Edit>) -> Part<'a> {
+    Part::new(item, steps(round.unit(item.file()), item.item(), treatment, edit))
+}
+
 /// A qualified name would still mean the original.
-fn requalify(overlay: &Overlay, step: &mut Step) {
-    let qualified = overlay.qualified_in(step).into_iter().rev();
-    let changes = qualified.map(|(word, file)| (word.span.clone(), format!("{MODULE}{file}.{}", word.label())));
-    for (span, name) in Vec::from_iter(changes) {
-        step.to_mut().splice(span, name.into_bytes());
+fn requalified<'a>(overlay: &Overlay, mut part: Part<'a>) -> Part<'a> {
+    for step in &mut part.steps {
+        let qualified = overlay.qualified_in(step).into_iter().rev();
+        let changes = qualified.map(|(word, file)| (word.span.clone(), format!("{MODULE}{file}.{}", word.label())));
+        for (span, name) in Vec::from_iter(changes) {
+            step.to_mut().splice(span, name.into_bytes());
+        }
     }
+    part
 }
 
 fn in_passing(round: &Round, item: ItemRef) -> Treatment {

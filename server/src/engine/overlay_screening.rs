@@ -1,27 +1,28 @@
 //! Tries a mutant on its likeliest killers in overlays. The originals are still there and can help a
-//! proof, so a pass shows nothing. A failure counts if it comes after the copies, and the unmutated copies pass.
+//! proof, so a pass shows nothing. A failure counts if it comes after the copies, they mean what
+//! they would in their own places, and they pass unmutated.
 
 use std::time::Duration;
 
 use super::attempt::{self, Attempt, Check};
 use super::round::Round;
-use super::slicer::{Slicer, cost, cost_within};
+use super::slicer::{Slicer, cost, cost_within, is_worth_sparing};
 use super::stages::Stages;
 use super::suspects::Suspects;
 use super::worker::Worker;
-use super::{control, overlaid};
+use super::{control, likeness, overlaid};
+use crate::digest::Digest;
 use crate::error::Result;
 use crate::graph::{Impact, ItemRef, Overlay, Slice, Target};
 use crate::mutate::Edit;
 use crate::prover::Failure;
 
-/// The least that an overlay has to spare each mutant.
-const WORTH_OVERLAYING: Duration = Duration::from_millis(30);
 /// How many files are considered as hosts, since each costs a slice.
 const MOST_HOSTS: usize = 3;
 
 pub(super) enum Screened {
-    Killed(ItemRef, Failure),
+    /// Provided that the mutant is this term in its own place too.
+    Killed(ItemRef, Failure, Digest),
     /// It is for other checks to decide, which go on from here.
     Passed(Stages),
     /// No overlay can stand for it.
@@ -39,16 +40,19 @@ pub(super) fn screen(
     let (round, definition) = (worker.round, impact.definition());
     let (mut stages, mut hosts) = (Stages::new(definition), 0..MOST_HOSTS);
     while !hosts.is_empty() {
-        let (targets, passing) = stages.likeliest(round, &open, suspects.of(edit));
+        let targets = stages.likeliest(round, &open, suspects.of(edit));
         let Some(host) = targets.first().map(|target| target.file) else { break };
         let slice = slicer.slice(round, &targets, edit);
-        let Some(overlay) = plan(round, impact, &slice, &targets, passing) else {
+        let Some(overlay) = plan(round, impact, &slice, &targets, edit, stages.passing()) else {
             open.retain(|target| target.item.file != host);
             hosts.next();
             continue;
         };
         let slice = slice.up_to(overlay.last);
         let check = Check { overlay: Some(&overlay), ..Check::new(definition, &slice, edit) };
+        if !control::are_faithful(worker, &check, &overlay)? {
+            break;
+        }
         match attempt::attempt(worker, &check)? {
             Attempt::Passed(_) => {
                 let tried = &targets[..targets.partition_point(|&target| target <= overlay.last)];
@@ -62,27 +66,34 @@ pub(super) fn screen(
             Attempt::Failed(.., failure) if slice.is_thin && failure.lacks_instance() => {
                 slicer.distrust(&slice, &failure)
             }
-            Attempt::Failed(culprit, sentence, failure) => match control::passed(worker, &check, culprit, sentence)? {
-                Some(_) => return Ok(Screened::Killed(culprit, failure)),
-                None => break,
-            },
+            Attempt::Failed(culprit, sentence, failure) => {
+                if control::passed(worker, &check, culprit, sentence)?.is_some()
+                    && let Some(term) = likeness::in_overlay(worker, &check, &overlay)?
+                {
+                    return Ok(Screened::Killed(culprit, failure, term));
+                }
+                break;
+            }
         }
     }
     Ok(if stages.has_screened() { Screened::Passed(stages) } else { Screened::Untried })
 }
 
 /// An overlay that pays for a mutant which passes `targets` with this likelihood.
-fn plan(round: &Round, impact: &Impact, slice: &Slice, targets: &[ItemRef], passing: f64) -> Option<Overlay> {
+fn plan(
+    round: &Round,
+    impact: &Impact,
+    slice: &Slice,
+    targets: &[ItemRef],
+    edit: &Edit,
+    passing: f64,
+) -> Option<Overlay> {
     let (job, first) = (round.job, *targets.first()?);
     let order = &job.workspace.order;
-    // A kill spares the way to the overlay, and a pass has cost the overlay for nothing.
-    let pays = |own: Duration| {
-        let spared = cost(round, slice).saturating_sub(own);
-        spared >= WORTH_OVERLAYING && spared.mul_f64(1.0 - passing) >= own.mul_f64(passing)
-    };
+    let pays = |own: Duration| is_worth_sparing(cost(round, slice).saturating_sub(own), own, passing);
     let can_load = || order.ancestors[first.file()].iter().all(|&file| job.build_of(file).is_some());
     (pays(cost_within(round, slice, first..)) && can_load())
-        .then(|| Overlay::plan(slice, targets, impact, order, |file| &**round.unit(file)))?
+        .then(|| Overlay::plan(slice, targets, impact, edit, order, |file| &**round.unit(file)))?
         .filter(|overlay| pays(overlaid::cost(round, slice, overlay)))
 }
 

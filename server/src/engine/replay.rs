@@ -64,28 +64,32 @@ pub(super) fn joined(worker: &mut Worker, check: &Check) -> Result<Attempt> {
     }
 }
 
-/// What comes before the overlay is read only where it differs from what the REPL has passed.
 pub(super) fn overlaid(worker: &mut Worker, check: &Check, overlay: &Overlay) -> Result<Attempt> {
     let (round, definition) = (worker.round, check.definition);
-    let (before, rest) = overlaid::parts(round, check, overlay);
-    let reading = Reading::new(round, check, before, rest);
+    let own = overlaid::copies(round, check, overlay).into_iter().chain(overlaid::rest(round, check, overlay));
+    let reading = Reading::new(round, check, Vec::new(), own.collect());
+    match before_overlay(worker, check, overlay)? {
+        Some(repl) => reading.read(repl, &reading.own, check.until),
+        None => Ok(Attempt::Failed(definition, 0, Failure::Rejected("it fails before the overlay".to_owned()))),
+    }
+}
+
+/// A REPL that stands where the copies go. It reads only what differs from the way that it last took.
+pub(super) fn before_overlay<'w>(
+    worker: &'w mut Worker,
+    check: &Check,
+    overlay: &Overlay,
+) -> Result<Option<&'w mut Repl>> {
+    let (round, definition) = (worker.round, check.definition);
+    let reading = Reading::new(round, check, overlaid::way(round, check, overlay), Vec::new());
     let parked = if check.slice.starts_at(definition) {
         let seat = worker.park_beyond(definition.file(), definition.item(), &reading.route)?;
         seat.map(|seat| (seat.parked.items_passed() - definition.item(), &mut seat.parked))
     } else {
         worker.host_repl(overlay.at.file())?.and_then(|parked| Ok((parked.rewind(&reading.route)?, parked)))
     };
-    let (passed, parked) = match parked {
-        Ok(parked) => parked,
-        Err(failure) => return Ok(Attempt::Failed(definition, 0, failure)),
-    };
-    if let failed @ Attempt::Failed(..) = reading.read_shared(parked, passed)? {
-        return Ok(failed);
-    }
-    if check.edit.is_none() && overlaid::hides_an_installed_name(round, overlay, &mut parked.repl)? {
-        return Ok(Attempt::Failed(definition, 0, Failure::Rejected("a copy has an installed namesake".to_owned())));
-    }
-    reading.read(&mut parked.repl, &reading.own, check.until)
+    let Ok((passed, parked)) = parked else { return Ok(None) };
+    Ok(matches!(reading.read_shared(parked, passed)?, Attempt::Passed(_)).then_some(&mut parked.repl))
 }
 
 impl<'a> Reading<'a> {

@@ -16,6 +16,8 @@ use crate::prover::Failure;
 const WORTH_THINNING: usize = 16;
 /// How much dearer a slice may be, if it spares a control.
 const WORTH_A_CONTROL: f64 = 1.25;
+/// The least that an overlay or a fork has to spare each mutant.
+pub(super) const WORTH_SPARING: Duration = Duration::from_millis(30);
 /// Roughly what it takes to start `coqc`, to state a lemma, and to import an item from a joined file.
 const STARTING: Duration = Duration::from_millis(150);
 const STATING: Duration = Duration::from_millis(2);
@@ -136,4 +138,9 @@ pub(super) fn cost_within(round: &Round, slice: &Slice, items: impl RangeBounds<
 
 pub(super) fn cost_of(round: &Round, item: ItemRef, treatment: Treatment) -> Duration {
     if treatment == Treatment::Run { cpu_of(round.unit(item.file()), item.item()) } else { STATING }
+}
+
+/// For a shortcut that only kills: a kill has `spared` the long way, and a pass has cost `own` for nothing.
+pub(super) fn is_worth_sparing(spared: Duration, own: Duration, passing: f64) -> bool {
+    spared >= WORTH_SPARING && spared.mul_f64(1.0 - passing) >= own.mul_f64(passing)
 }

@@ -12,10 +12,12 @@ use crate::graph::{ItemRef, Slice, Target};
 const IN_FILE: [usize; 2] = [3, 12];
 /// Reading the files on the way costs far more than a few more proofs.
 const ACROSS_FILES: usize = 16;
-const MOST_FILES_APART: usize = 4;
+/// How many stages a mutant gets in overlays in other files.
 const MOST_OVERLAYS: usize = 3;
-/// Roughly how many mutants pass the nearest lemmas of other files, and how many of those pass a later stage.
-const PASS_THE_FIRST: f64 = 0.25;
+/// Up to this many files are costed one by one.
+const MOST_FILES_APART: usize = 4;
+/// Roughly how many mutants pass the nearest lemmas, and how many of those pass a later stage.
+pub(super) const PASS_THE_FIRST: f64 = 0.25;
 const PASS_A_LATER: f64 = 0.8;
 
 pub(super) struct Stages {
@@ -52,24 +54,23 @@ impl Stages {
         Vec::from_iter(chosen)
     }
 
-    /// For an overlay: a few likely killers in one file, and how likely the mutant is to pass them.
-    pub fn likeliest(
-        &self,
-        round: &Round,
-        open: &[Target],
-        suspects: impl Iterator<Item = ItemRef>,
-    ) -> (Vec<ItemRef>, f64) {
-        let passing = if self.passed == 0 { PASS_THE_FIRST } else { PASS_A_LATER };
+    /// For an overlay: a few likely killers in one file.
+    pub fn likeliest(&self, round: &Round, open: &[Target], suspects: impl Iterator<Item = ItemRef>) -> Vec<ItemRef> {
         if let Some(suspect) = self.suspect(open, suspects) {
-            return (vec![suspect], passing);
+            return vec![suspect];
         }
         let nearest = self.nearest(round, open).into_iter().filter(|target| target.item != self.definition);
         let kind = |target: &Target| (target.item.file, is_lemma(round, target));
-        let Some((file, are_lemmas)) = nearest.clone().next().map(kind) else { return (Vec::new(), passing) };
+        let Some((file, are_lemmas)) = nearest.clone().next().map(kind) else { return Vec::new() };
         let sizes = if file == self.definition.file { &IN_FILE[..] } else { &[ACROSS_FILES; MOST_OVERLAYS] };
         // A definition on the way would only bring the overlay forward.
         let alike = nearest.filter(|target| kind(target) == (file, are_lemmas));
-        (Vec::from_iter(items(alike.take(sizes.get(self.passed).copied().unwrap_or(0)))), passing)
+        Vec::from_iter(items(alike.take(sizes.get(self.passed).copied().unwrap_or(0))))
+    }
+
+    /// How likely the mutant is to pass its next stage.
+    pub fn passing(&self) -> f64 {
+        if self.passed == 0 { PASS_THE_FIRST } else { PASS_A_LATER }
     }
 
     /// After the mutant has passed them in an overlay.

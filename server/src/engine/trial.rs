@@ -15,7 +15,7 @@ use super::slicer::Slicer;
 use super::stages::Stages;
 use super::suspects::Suspects;
 use super::worker::Worker;
-use super::{control, fork_screening, recompile};
+use super::{control, fork_screening, likeness, recompile};
 use crate::error::Result;
 use crate::graph::{Impact, ItemRef, Slice, Target};
 use crate::mutate::Edit;
@@ -47,19 +47,23 @@ impl Trials {
 
     /// Tries in overlays the mutants that are to go through `impact`, so that they share the way there.
     pub fn begin(&mut self, worker: &mut Worker, impact: &Impact, mutants: &[(&Edit, &Record)]) -> Result<()> {
-        let (unit, item) = worker.round.units(self.definition);
+        let mut kills = Vec::new();
         self.unscreened.clear();
         for &(edit, record) in mutants {
-            // The original would still hold a name that the mutant drops.
-            let is_fit = !record.has_drifted() && edit.keeps_names(&unit.document.statement(item).text);
-            let open = if is_fit { open_targets(worker.round, impact, record) } else { Vec::new() };
+            let open = if record.has_drifted() { Vec::new() } else { open_targets(worker.round, impact, record) };
             match overlay_screening::screen(worker, impact, open, edit, (&mut self.slicer, &self.suspects))? {
-                Screened::Killed(culprit, failure) => {
+                Screened::Killed(culprit, failure, term) => {
                     self.suspects.add(culprit);
-                    self.screened_kills.insert(edit.clone(), (culprit, failure));
+                    kills.push((edit, (culprit, failure), term));
                 }
                 Screened::Passed(stages) => _ = self.stages.insert(edit.clone(), stages),
                 Screened::Untried => self.unscreened.push(edit.clone()),
+            }
+        }
+        // Only now, since the REPL may have to leave that way.
+        for (edit, kill, term) in kills {
+            if likeness::in_place(worker, self.definition, edit)? == Some(term) {
+                self.screened_kills.insert(edit.clone(), kill);
             }
         }
         Ok(())
@@ -76,20 +80,14 @@ impl Trials {
     ) -> Result<Needs> {
         let round = worker.round;
         let mut stages = self.stages.remove(edit).unwrap_or_else(|| Stages::new(self.definition));
+        self.take_screened_kill(round, edit, record);
         while record.fate.is_none() {
             let open = open_targets(round, impact, record);
             if open.is_empty() {
                 break;
             }
-            let targets = if !self.screened_kills.contains_key(edit) || record.has_drifted() {
-                stages.next(round, &open, self.suspects.of(edit), |targets| self.slicer.slice(round, targets, edit))
-            } else if record.has_passed(round, self.definition) {
-                self.take_screened_kill(round, edit, record);
-                break;
-            } else {
-                // Only its own place shows whether it is valid.
-                vec![self.definition]
-            };
+            let targets =
+                stages.next(round, &open, self.suspects.of(edit), |targets| self.slicer.slice(round, targets, edit));
             match self.check(worker, &targets, edit, record)? {
                 None if record.fate.is_some() => {}
                 None => record.pass(round, &targets),
@@ -176,7 +174,8 @@ impl Trials {
         let run = Vec::from_iter(&record.drifted(round) | &targets.iter().copied().collect());
         let slice = self.slicer.slice(round, &run, edit);
         record.is_checked = true;
-        if self.fork(worker, &slice, &run, edit)? && self.take_screened_kill(round, edit, record) {
+        self.fork(worker, &slice, &run, edit)?;
+        if self.take_screened_kill(round, edit, record) {
             return Ok(None);
         }
         let check = Check::new(self.definition, &slice, edit);
@@ -198,13 +197,14 @@ impl Trials {
         Ok(None)
     }
 
-    /// Tries the slice on `edit` and the mutants after it at once, and returns whether that paid.
-    fn fork(&mut self, worker: &mut Worker, slice: &Slice, run: &[ItemRef], edit: &Edit) -> Result<bool> {
+    /// Tries the slice on `edit` and the mutants after it at once, if that pays.
+    fn fork(&mut self, worker: &mut Worker, slice: &Slice, run: &[ItemRef], edit: &Edit) -> Result<()> {
         let edits = Vec::from_iter(self.unscreened.iter().skip_while(|other| *other != edit));
-        let Some(fork) = Fork::plan(worker.round, self.definition, slice, run, &edits) else { return Ok(false) };
-        self.unscreened.retain(|edit| !fork.edits.contains(edit));
-        self.screened_kills.extend(fork_screening::kills(worker, self.definition, slice, &fork)?);
-        Ok(true)
+        if let Some(fork) = Fork::plan(worker.round, self.definition, slice, run, &edits) {
+            self.unscreened.retain(|edit| !fork.edits.contains(edit));
+            self.screened_kills.extend(fork_screening::kills(worker, self.definition, slice, &fork)?);
+        }
+        Ok(())
     }
 
     /// A screening admits lemmas as they were, so it says nothing of a mutant under which some have drifted.

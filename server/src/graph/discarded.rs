@@ -20,10 +20,17 @@ pub(super) fn can_infer(unit: &Unit, index: usize, cues: &[Cue]) -> bool {
     cues.iter().any(|cue| cue.groups().all(is_near) && cue.foreign.iter().all(is_used))
 }
 
-/// Whether Coq can infer it, and then compute with it. An instance of `Proper` is only a proof.
+/// Whether Coq can infer it, and then compute with it. An instance of `Proper` is only a proof, and so is a
+/// field of a class in `Prop`.
 pub(super) fn is_unfoldable(unit: &Unit, index: usize) -> bool {
     let item = unit.item(index);
-    item.command.implicit && item.command.kind != Kind::Hint && !item.hides_proof() && !is_proper(unit, index)
+    let header = &unit.document.statement(index).text[..item.command.body_sign.unwrap_or(0)];
+    let holds_proofs = item.command.kind == Kind::Type && words(header).last().is_some_and(|sort| sort.is("Prop"));
+    item.command.implicit
+        && item.command.kind != Kind::Hint
+        && !item.hides_proof()
+        && !holds_proofs
+        && !is_proper(unit, index)
 }
 
 pub(super) fn is_proper(unit: &Unit, instance: usize) -> bool {

@@ -15,6 +15,7 @@ mod order;
 mod outline;
 mod overlay;
 mod rivals;
+mod shadowing;
 mod sight;
 mod slice;
 mod stamp;

@@ -1,29 +1,27 @@
 //! An overlay declares a mutant again just before its targets, with copies of all that it changes.
 //! They shadow the originals, so whatever lies between the definition and that place can stay as it is.
-//!
-//! An original that Coq could still reach would fit the unmutated copies and no mutant, which no
-//! control shows. So there is no overlay unless shadowing hides them all.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::cue::ends_with_block;
-use super::hypotheses::can_name_a_hypothesis;
-use super::modules::functors;
 use super::names::is_constant;
-use super::rivals::overtakes;
+use super::shadowing::{Shadowing, can_shadow};
 use super::{FileOrder, Impact, ItemRef, Slice, Treatment, Unit};
+use crate::mutate::Edit;
 use crate::syntax::{Kind, Word, WordKind, label, words};
 
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 pub struct Overlay {
     /// The copies go before this item, which is in no section. Its file is the *host*.
     pub at: ItemRef,
-    /// The changed items before it, with the sections and local commands that they need. In order.
+    /// The items before it whose meaning a mutant can change, in order.
+    pub changed: Vec<ItemRef>,
+    /// Those, with the sections and local commands that they need.
     pub copies: Vec<ItemRef>,
     /// The last item that can follow, since the next could bring an original back into scope.
     pub last: ItemRef,
-    /// The ways in which the changed items' names are written, with and without qualifiers.
-    pub spellings: BTreeSet<String>,
+    /// The ways in which the changed terms' names are written, each with its last part.
+    pub spellings: BTreeMap<String, String>,
     /// For each name that they declare, or that Coq derives from one, its file.
     files: BTreeMap<String, usize>,
 }
@@ -34,8 +32,9 @@ impl Overlay {
         slice: &Slice,
         targets: &[ItemRef],
         impact: &Impact,
+        edit: &Edit,
         order: &FileOrder,
-        unit: impl Fn(usize) -> &'a Unit,
+        unit: impl Fn(usize) -> &'a Unit + Copy,
     ) -> Option<Self> {
         let (first, read) = (*targets.first()?, || slice.items().map(|(item, _)| item));
         let host = unit(first.file());
@@ -48,13 +47,19 @@ impl Overlay {
 
         let end = read().find(|&item| item >= at && changes_scope(host, item.item()));
         let last = *targets.iter().take_while(|&&target| end.is_none_or(|end| target < end)).last()?;
+        if !(Shadowing { changed: &changed, at, impact, order, unit }).is_complete(slice, targets, edit) {
+            return None;
+        }
         let by_file = changed.chunk_by(|one, next| one.file == next.file);
         let copies = by_file.flat_map(|changed| with_setting(slice, unit(changed[0].file()), changed, at)).collect();
-        let names = BTreeSet::from_iter(changed.iter().flat_map(|item| declared(unit(item.file()), item.item())));
         let with_file =
             |item: &ItemRef| with_derived(unit(item.file()), item.item()).zip(std::iter::repeat(item.file()));
         let files = changed.iter().flat_map(with_file).collect();
-        let mut overlay = Self { at, copies, last, spellings: names.clone(), files };
+        let terms = changed.iter().filter(|item| is_constant(unit(item.file()).item(item.item()).command.kind));
+        let spellings =
+            terms.flat_map(|item| declared(unit(item.file()), item.item())).map(|name| (name.clone(), name)).collect();
+        let mut overlay = Self { at, changed, copies, last, spellings, files };
+
         let sentences = |item: ItemRef| {
             let document = &unit(item.file()).document;
             &document.sentences[document.items[item.item()].sentences.clone()]
@@ -62,30 +67,8 @@ impl Overlay {
         let following = read().filter(|item| (at..=last).contains(item));
         let all = overlay.copies.iter().copied().chain(following).flat_map(sentences);
         let qualified = Vec::from_iter(all.flat_map(|sentence| overlay.qualified_in(&sentence.text)));
-        overlay.spellings.extend(qualified.iter().map(|(word, _)| word.as_str().to_owned()));
-
-        let is_unique = |name: &String| {
-            let units = order.ancestors[host.file].iter().map(|&file| unit(file)).chain([host]);
-            let declaring = units.flat_map(|unit| {
-                unit.exports.short.get(name).into_iter().flatten().map(|&item| ItemRef::new(unit.file, item))
-            });
-            match Vec::from_iter(declaring.filter(|&item| item < at))[..] {
-                [] | [_] => true,
-                // Only one application of a functor can have a copy.
-                [original, copy] => {
-                    functors(unit(original.file()), original.item()).next().is_some()
-                        && unit(copy.file()).item(copy.item()).command.kind == Kind::ModuleExpression
-                }
-                _ => false,
-            }
-        };
-        let is_sound = changed.first() == Some(&impact.definition())
-            && !read().any(|item| unit(item.file()).item(item.item()).command.kind == Kind::Load)
-            && names.iter().all(is_unique)
-            && !overtakes(&changed, at, impact, order, &unit)
-            && !changed.iter().any(|&item| overlay.lacks_arguments(unit(item.file()), item.item()))
-            && !targets.iter().any(|&target| can_name_a_hypothesis(target, |name| names.contains(name), order, &unit));
-        is_sound.then_some(overlay)
+        overlay.spellings.extend(qualified.iter().map(|(word, _)| (word.as_str().to_owned(), word.label().to_owned())));
+        Some(overlay)
     }
 
     /// The names in `text` that a qualifier keeps from being shadowed, each with the file of its copy.
@@ -93,45 +76,10 @@ impl Overlay {
         let qualified = words(text).filter(|word| word.kind == WordKind::Name && word.label() != word.as_str());
         qualified.filter_map(|word| self.files.get(word.label()).map(|&file| (word, file))).collect()
     }
-
-    /// Whether the item needs an original from one of its sections, which now takes that section's variables.
-    fn lacks_arguments(&self, unit: &Unit, item: usize) -> bool {
-        let is_explicit = |other: usize| {
-            let (command, text) = (&unit.item(other).command, &unit.document.statement(other).text);
-            let is_bracketed = |word: Word| word.depth == 0 && word.is("(");
-            command.kind == Kind::Variable && (command.keyword != "Context" || words(text).any(is_bracketed))
-        };
-        let Some(section) = unit.document.sections(item).last() else { return false };
-        let Some(variable) = (section..item).find(|&other| is_explicit(other)) else { return false };
-        let needed = unit.nodes[item].edges.iter().filter(|edge| edge.is_needed()).map(|edge| edge.to);
-        let mut later = needed.filter(|&other| other > ItemRef::new(unit.file, variable));
-        later.any(|other| is_constant(unit.item(other.item()).command.kind) && !self.copies.contains(&other))
-    }
-}
-
-/// Whether a copy, in a module of its own before `target`, takes the place of this changed item.
-fn can_shadow(unit: &Unit, item: ItemRef, target: ItemRef) -> bool {
-    let (it, text) = (unit.item(item.item()), &unit.document.statement(item.item()).text);
-    let command = &it.command;
-    // Coq keeps the first coercion between two classes, and the first structure for a key.
-    let keeps_the_first = words(&text[..command.keyword_end])
-        .any(|word| ["coercion", "canonical", "subclass"].contains(&&*word.as_str().to_lowercase()));
-    let is_replaced = match command.kind {
-        Kind::Definition => !matches!(command.keyword.as_str(), "Equations" | "Function"),
-        Kind::Type | Kind::Lemma | Kind::Notation | Kind::Hint | Kind::Arguments => true,
-        Kind::Variable | Kind::Let => it.section.is_some(),
-        Kind::Tactic => !command.redefines,
-        Kind::Declaration => command.keyword == "Existing",
-        Kind::Setting => !changes_scope(unit, item.item()),
-        _ => false,
-    };
-    let is_strategy = matches!(command.keyword.as_str(), "Opaque" | "Transparent" | "Strategy");
-    let ends_with_its_copy = (is_strategy || ends_with_block(unit, item.item())) && is_in_force(unit, item, target);
-    is_replaced && !keeps_the_first && !ends_with_its_copy && !it.proof.is_some_and(|proof| proof.has_commands)
 }
 
 /// Whether it opens or closes a module, or can bring names into scope.
-fn changes_scope(unit: &Unit, item: usize) -> bool {
+pub(super) fn changes_scope(unit: &Unit, item: usize) -> bool {
     let it = unit.item(item);
     let is_module = |item: usize| unit.item(item).command.kind == Kind::Module;
     is_module(item)
@@ -141,7 +89,7 @@ fn changes_scope(unit: &Unit, item: usize) -> bool {
 }
 
 /// Whether the file, module or section of `item` is still open at `place`.
-fn is_in_force(unit: &Unit, item: ItemRef, place: ItemRef) -> bool {
+pub(super) fn is_in_force(unit: &Unit, item: ItemRef, place: ItemRef) -> bool {
     let end = unit.nodes[item.item()].block.and_then(|opener| unit.item(opener).partner);
     item.file == place.file && end.is_none_or(|end| place.item() <= end)
 }
@@ -169,7 +117,7 @@ fn with_setting(slice: &Slice, unit: &Unit, changed: &[ItemRef], at: ItemRef) ->
 }
 
 /// The names that outlast its section.
-fn declared(unit: &Unit, item: usize) -> impl Iterator<Item = String> {
+pub(super) fn declared(unit: &Unit, item: usize) -> impl Iterator<Item = String> {
     let command = &unit.item(item).command;
     command.names.iter().filter(|_| !matches!(command.kind, Kind::Variable | Kind::Let)).map(|name| name.text.clone())
 }

@@ -12,6 +12,7 @@ use super::outline::{Foreign, Outline};
 use super::unit::Edge;
 use super::{FileOrder, Impact, ItemRef, Slice, Treatment, Unit};
 use crate::prover::Reference;
+use crate::syntax::words;
 
 type Constants<'a> = FxHashSet<Result<&'a Reference, Foreign>>;
 
@@ -97,11 +98,21 @@ pub(super) fn overtakes<'a>(
         copy.head.is_none() && copy.item.file != at.file && is_unfoldable(unit(copy.item.file()), copy.item.item())
     };
     let are_rivals = |copy: &Offer, other: &Offer| {
-        let may_be_later = other.item > copy.item || !order.sees(copy.item.file(), other.item.file());
+        // An import can put an earlier one first again.
+        let is_settled = is_global(unit(other.item.file()), other.item.item())
+            || (other.item.file == copy.item.file
+                && unit(other.item.file()).item(other.item.item()).modules.is_empty());
+        let may_be_later = other.item > copy.item || !order.sees(copy.item.file(), other.item.file()) || !is_settled;
         let can_overlap = || copy.subjects.is_subset(&other.subjects) || copy.subjects.is_superset(&other.subjects);
         may_be_later && copy.head == other.head && (impact.is_of_a_value() || can_overlap())
     };
     copies.iter().any(has_unseen_rival) || others.any(|other| copies.iter().any(|copy| are_rivals(copy, &other)))
+}
+
+/// Whether loading its file puts it in force, in every version of Coq.
+pub(super) fn is_global(unit: &Unit, item: usize) -> bool {
+    let prefix = &unit.document.statement(item).text[..unit.item(item).command.keyword_end];
+    unit.item(item).command.implicit && words(prefix).any(|word| word.is("Global") || word.is("global"))
 }
 
 /// The goals that the item lets a search solve. Which `Proper` instance solves one makes no difference.

@@ -36,11 +36,11 @@ fn copies_bring_their_sections_settings_and_users() {
 #[test]
 fn the_copy_of_an_instance_or_a_class_takes_its_place() {
     let first = "Set Warnings \"-future-coercion-class-field\".
-         Class Flag := flag : bool. #[export] Instance : Flag := true.
+         Class Flag := flag : bool. #[export] Instance up : Flag := true.
          Class Known (b : bool) := {}. Class Lit := { known :> Known false }.";
     let last = "Lemma on : flag = true. Proof. reflexivity. Qed.
          Lemma off `{Lit} : inhabited (Known false). Proof. constructor. assumption || (destruct H; assumption). Qed.";
-    check_across_files(first, last, &["Instance Flag BTF Killed on", "Lit BFT Killed off"], ALL);
+    check_across_files(first, last, &["up BTF Killed on", "Lit BFT Killed off"], ALL);
 }
 
 #[test]
@@ -111,7 +111,47 @@ fn an_installed_namesake_is_not_shadowed() {
          Definition same := negb. End Mine. Import Mine Coq.Init.Datatypes.";
     let after = "Lemma holds : negb true = false /\\ same = same. Proof. split; reflexivity. Qed.";
     let expected = ["Mine.negb BFT Survived", "Mine.negb GME Survived"];
-    check_in_file(before, after, &expected, &["overlaid=true", "fails unmutated"]);
+    check_in_file(before, after, &expected, &["is_faithful=false"]);
+}
+
+#[test]
+fn a_copy_that_means_something_else_beside_its_lemma_kills_nothing() {
+    let masked = |term: &str| format!("Definition d := orb true ({term}).");
+    let holds = "Lemma holds : d = true. Proof. reflexivity. Qed.";
+    let flags = "Class Flag := flag : bool. #[export] Instance one : Flag := Nat.even 2.";
+    for before in [
+        masked("Nat.eqb (pred 3) 2") + " Definition pred (n : nat) := n.",
+        format!(
+            "Require Import BinInt. {} Open Scope Z_scope.",
+            masked("match 1 - 2 with 0 => Nat.even 2 | _ => Nat.even 1 end")
+        ),
+        format!("{flags} {} #[export] Instance two : Flag := Nat.even 1.", masked("flag")),
+    ] {
+        let sandbox = project(&[("A.v", &format!("{before} {}{holds}", long_stretch("")))]);
+        assert_eq!(summary(&cross_checked_with(&sandbox, "rdeps", "BTF")), ["d BTF Survived"]);
+    }
+}
+
+#[test]
+fn a_mutant_that_means_something_else_beside_its_lemma_is_not_killed_there() {
+    let before = "Definition d (n : nat) := n + n. Notation \"a - b\" := (Nat.pow a b) : nat_scope.";
+    let after = "Lemma holds : d (pred 1) = pred 1. Proof. reflexivity. Qed.";
+    check_in_file(before, after, &["d NPM Survived"], OVERLAID);
+}
+
+#[test]
+fn a_copy_puts_nothing_in_force_that_was_not() {
+    let class = "Class Flag := flag : bool.";
+    let usual = "Module Usual. #[export] Instance usual : Flag := Nat.even 2. End Usual.";
+    let other = "Module Other. #[export] Instance other : Flag := true. End Other.";
+    let after = "Lemma holds : flag = true /\\ Other.other = Other.other. Proof. split; reflexivity. Qed.";
+    for imports in ["Import Usual.", "Import Other Usual."] {
+        check_in_file(&[class, usual, other, imports].join(" "), after, &["Other.other BTF Survived"], &[]);
+    }
+    let before =
+        "Definition d := true. Module Other. Notation \"a && b\" := (andb d (andb a b)) : bool_scope. End Other.";
+    let after = "Open Scope bool_scope. Lemma holds : true && true = true /\\ d = d. Proof. split; reflexivity. Qed.";
+    check_in_file(before, after, &["d BTF Survived"], &[]);
 }
 
 #[test]

@@ -13,6 +13,7 @@ pub fn check(files: &[(&str, &str)], expected: &[&str], taken: &[&str]) {
     let signs = [
         "thin=true",
         "joined=true",
+        "is_faithful=false",
         "overlaid=true",
         "forked=true",
         "twins cannot",

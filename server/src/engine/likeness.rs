@@ -1,0 +1,100 @@
+//! The scopes, notations and instances at an overlay can give a text another meaning than it has in its
+//! own place. So Coq prints both terms, and they have to be alike.
+
+use std::time::Duration;
+
+use super::attempt::Check;
+use super::part::Part;
+use super::round::Round;
+use super::script::{Step, steps};
+use super::slicer::cost_of;
+use super::worker::Worker;
+use super::{overlaid, replay};
+use crate::digest::Digest;
+use crate::error::Result;
+use crate::graph::{ItemRef, Overlay, Treatment};
+use crate::mutate::Edit;
+use crate::prover::Repl;
+use crate::syntax::{Kind, words};
+
+const PRINTING: [&str; 2] = ["Set Printing All.", "Set Printing Depth 1000000."];
+
+/// Whether the names that the copies take over mean the originals, and the unmutated copies are those again.
+pub(super) fn copies_are_faithful(worker: &mut Worker, check: &Check, overlay: &Overlay) -> Result<bool> {
+    let (round, unmutated) = (worker.round, &Check { edit: None, ..*check });
+    let Some(repl) = replay::before_overlay(worker, unmutated, overlay)? else { return Ok(false) };
+    if !names_mean_originals(round, overlay, repl)? {
+        return Ok(false);
+    }
+    let originals = printed(round, repl, &overlay.changed)?;
+    let has_copies = originals.is_some() && read(round, repl, &overlaid::copies(round, unmutated, overlay))?;
+    Ok(has_copies && printed(round, repl, &overlay.changed)? == originals)
+}
+
+/// The mutant's term, to be compared with [`in_place`].
+pub(super) fn in_overlay(worker: &mut Worker, check: &Check, overlay: &Overlay) -> Result<Option<Digest>> {
+    let (round, mut parts) = (worker.round, overlaid::copies(worker.round, check, overlay));
+    parts.truncate(parts.iter().position(|part| part.item == Some(check.definition)).map_or(0, |index| index + 1));
+    let Some(repl) = replay::before_overlay(worker, check, overlay)? else { return Ok(None) };
+    term_after(round, repl, &parts, check.definition)
+}
+
+/// Nothing for an invalid mutant.
+pub(super) fn in_place(worker: &mut Worker, definition: ItemRef, edit: &Edit) -> Result<Option<Digest>> {
+    let (round, (unit, item)) = (worker.round, worker.round.units(definition));
+    let Ok(seat) = worker.park(unit.file, item)? else { return Ok(None) };
+    let mutant = Part::new(definition, steps(unit, item, Treatment::Run, Some(edit)));
+    term_after(round, &mut seat.parked.repl, &[mutant], definition)
+}
+
+/// Without qualifiers, which Coq chooses by what is in scope.
+fn term_after(round: &Round, repl: &mut Repl, parts: &[Part], definition: ItemRef) -> Result<Option<Digest>> {
+    let term = if read(round, repl, parts)? { printed(round, repl, &[definition])? } else { None };
+    Ok(term.map(|term| Digest::of(Vec::from_iter(words(term.as_bytes()).map(|word| word.label())))))
+}
+
+/// An original that is not in scope has instances and notations that are not in force, or an installed namesake.
+fn names_mean_originals(round: &Round, overlay: &Overlay, repl: &mut Repl) -> Result<bool> {
+    let files = round.job.workspace.order.with_ancestors([overlay.at.file()]);
+    let is_ours = |full: &str| {
+        files.iter().any(|&file| full.strip_prefix(round.unit(file).library()).is_some_and(|it| it.starts_with('.')))
+    };
+    for (spelling, label) in &overlay.spellings {
+        let (written, plain) = (repl.locate(spelling, round.job.cancel)?, repl.locate(label, round.job.cancel)?);
+        if written != plain || !plain.full_name().is_some_and(is_ours) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+fn read(round: &Round, repl: &mut Repl, parts: &[Part]) -> Result<bool> {
+    let cpu: Duration = parts.iter().filter_map(|part| Some(cost_of(round, part.item?, Treatment::Run))).sum();
+    let all: Vec<Step> = parts.iter().flat_map(|part| part.steps.clone()).collect();
+    Ok(repl.send_all(&all, round.job.time_limit(cpu), round.job.cancel)?.is_ok())
+}
+
+/// What later items can see of the constants that `items` declare.
+fn printed(round: &Round, repl: &mut Repl, items: &[ItemRef]) -> Result<Option<String>> {
+    let queries = items.iter().flat_map(|&item| {
+        let (unit, index) = round.units(item);
+        let it = unit.item(index);
+        let names = match it.command.kind {
+            Kind::Definition | Kind::Lemma => &it.command.names[..],
+            // A `Let` is gone after its section, and a type is printed with its constructors.
+            Kind::Let if items.len() > 1 => &[],
+            Kind::Type | Kind::Let => it.command.names.get(..1).unwrap_or_default(),
+            _ => &[],
+        };
+        let verb = if it.hides_proof() { "Check @" } else { "Print Term " };
+        names.iter().map(move |name| format!("{verb}{}.", name.text))
+    });
+    let mut all = String::new();
+    for sentence in PRINTING.map(str::to_owned).into_iter().chain(queries) {
+        match repl.send(sentence.as_bytes(), round.job.time_limit(Duration::ZERO), round.job.cancel)? {
+            Ok(answer) => all += &answer,
+            Err(_) => return Ok(None),
+        }
+    }
+    Ok(Some(all))
+}
