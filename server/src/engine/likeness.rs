@@ -26,17 +26,22 @@ pub(super) fn copies_are_faithful(worker: &mut Worker, check: &Check, overlay: &
     if !names_mean_originals(round, overlay, repl)? {
         return Ok(false);
     }
-    let originals = printed(round, repl, &overlay.changed)?;
+    let lasting = lasting(round, &overlay.changed);
+    let originals = printed(round, repl, &lasting)?;
     let has_copies = originals.is_some() && read(round, repl, &overlaid::copies(round, unmutated, overlay))?;
-    Ok(has_copies && printed(round, repl, &overlay.changed)? == originals)
+    Ok(has_copies && printed(round, repl, &lasting)? == originals)
 }
 
-/// The mutant's term, to be compared with [`in_place`].
+/// The mutant's term, to be compared with [`in_place`]. Nothing if Coq infers other terms for its users' copies.
 pub(super) fn in_overlay(worker: &mut Worker, check: &Check, overlay: &Overlay) -> Result<Option<Digest>> {
-    let (round, mut parts) = (worker.round, overlaid::copies(worker.round, check, overlay));
-    parts.truncate(parts.iter().position(|part| part.item == Some(check.definition)).map_or(0, |index| index + 1));
+    let (round, parts) = (worker.round, overlaid::copies(worker.round, check, overlay));
+    let end = parts.iter().position(|part| part.item == Some(check.definition)).map_or(0, |index| index + 1);
     let Some(repl) = replay::before_overlay(worker, check, overlay)? else { return Ok(None) };
-    term_after(round, repl, &parts, check.definition)
+    let users = lasting(round, &overlay.changed[1..]);
+    let originals = printed(round, repl, &users)?;
+    let term = term_after(round, repl, &parts[..end], check.definition)?;
+    let are_alike = read(round, repl, &parts[end..])? && printed(round, repl, &users)? == originals;
+    Ok(term.filter(|_| are_alike && originals.is_some()))
 }
 
 /// Nothing for an invalid mutant.
@@ -53,7 +58,7 @@ fn term_after(round: &Round, repl: &mut Repl, parts: &[Part], definition: ItemRe
     Ok(term.map(|term| Digest::of(Vec::from_iter(words(term.as_bytes()).map(|word| word.label())))))
 }
 
-/// An original that is not in scope has instances and notations that are not in force, or an installed namesake.
+/// Otherwise a copy would bring a name into scope, or hide an installed namesake.
 fn names_mean_originals(round: &Round, overlay: &Overlay, repl: &mut Repl) -> Result<bool> {
     let files = round.job.workspace.order.with_ancestors([overlay.at.file()]);
     let is_ours = |full: &str| {
@@ -66,6 +71,11 @@ fn names_mean_originals(round: &Round, overlay: &Overlay, repl: &mut Repl) -> Re
         }
     }
     Ok(true)
+}
+
+/// A `Let` is gone after its section, and shows in its users.
+fn lasting(round: &Round, items: &[ItemRef]) -> Vec<ItemRef> {
+    items.iter().copied().filter(|item| round.unit(item.file()).item(item.item()).command.kind != Kind::Let).collect()
 }
 
 fn read(round: &Round, repl: &mut Repl, parts: &[Part]) -> Result<bool> {
@@ -81,8 +91,7 @@ fn printed(round: &Round, repl: &mut Repl, items: &[ItemRef]) -> Result<Option<S
         let it = unit.item(index);
         let names = match it.command.kind {
             Kind::Definition | Kind::Lemma => &it.command.names[..],
-            // A `Let` is gone after its section, and a type is printed with its constructors.
-            Kind::Let if items.len() > 1 => &[],
+            // A type is printed with its constructors.
             Kind::Type | Kind::Let => it.command.names.get(..1).unwrap_or_default(),
             _ => &[],
         };

@@ -20,22 +20,12 @@ pub(super) fn can_infer(unit: &Unit, index: usize, cues: &[Cue]) -> bool {
     cues.iter().any(|cue| cue.groups().all(is_near) && cue.foreign.iter().all(is_used))
 }
 
-/// Whether Coq can infer it, and then compute with it. An instance of `Proper` is only a proof, and so is a
-/// field of a class in `Prop`.
+/// Whether Coq can infer it, and then compute with it. An instance of `Proper` is only a proof.
 pub(super) fn is_unfoldable(unit: &Unit, index: usize) -> bool {
-    let item = unit.item(index);
-    let header = &unit.document.statement(index).text[..item.command.body_sign.unwrap_or(0)];
-    let holds_proofs = item.command.kind == Kind::Type && words(header).last().is_some_and(|sort| sort.is("Prop"));
-    item.command.implicit
-        && item.command.kind != Kind::Hint
-        && !item.hides_proof()
-        && !holds_proofs
-        && !is_proper(unit, index)
-}
-
-pub(super) fn is_proper(unit: &Unit, instance: usize) -> bool {
-    let mut of_type = words(&unit.document.statement(instance).text).skip_while(|word| word.depth > 0 || !word.is(":"));
-    of_type.nth(1).is_some_and(|class| class.is("Proper"))
+    let (item, text) = (unit.item(index), &unit.document.statement(index).text);
+    let is_proper =
+        || words(text).skip_while(|word| word.depth > 0 || !word.is(":")).nth(1).is_some_and(|it| it.is("Proper"));
+    item.command.implicit && item.command.kind != Kind::Hint && !item.hides_proof() && !is_proper()
 }
 
 /// If the item can throw a term away, the items that tell what Coq can infer for that.

@@ -69,6 +69,8 @@ struct Spread {
     implicit: bool,
     /// The cues of those that Coq can unfold.
     unfoldable: BTreeMap<ItemRef, Arc<[Cue]>>,
+    /// The same for changed classes, whose fields give instances only once the class has one.
+    idle_classes: BTreeMap<ItemRef, Arc<[Cue]>>,
     /// Something that only tactics use has changed.
     hints: bool,
     everything: bool,
@@ -104,6 +106,7 @@ impl Impact {
         for required in requires.iter().filter_map(|file| self.files.get(file)) {
             own.spread.implicit |= required.spread.implicit;
             own.spread.unfoldable.extend(required.spread.unfoldable.clone());
+            own.spread.idle_classes.extend(required.spread.idle_classes.clone());
             own.spread.hints |= required.spread.hints;
             own.spread.everything |= required.spread.everything;
         }
@@ -117,6 +120,9 @@ impl Impact {
             if unit.health(index) != Health::Rejected {
                 own.items[index] = Mark { is_type: unit.item(index).command.kind == Kind::Type, ..arrival.mark };
                 own.spread.absorb(unit, index, &arrival);
+                if arrival.mark.is_changed && can_give_an_instance(unit, index) {
+                    own.spread.wake_classes();
+                }
                 if arrival.mark.is_changed && self.acts_unnamed(unit, index, &own) {
                     own.spread.add_unnamed(unit, index);
                 }
@@ -130,11 +136,6 @@ impl Impact {
 
     pub fn definition(&self) -> ItemRef {
         self.definition
-    }
-
-    /// Whether the definition can unfold to what some goal has in its place.
-    pub(super) fn is_of_a_value(&self) -> bool {
-        self.is_value
     }
 
     /// Whether a mutant can change what the item means.
@@ -246,12 +247,19 @@ impl Spread {
     fn add_unnamed(&mut self, unit: &Unit, index: usize) {
         if is_for_tactics(unit, index) {
             self.hints = true;
+        } else if unit.item(index).command.keyword == "Class" {
+            self.idle_classes.insert(ItemRef::new(unit.file, index), unit.nodes[index].cues.clone());
         } else {
             self.implicit = true;
             if is_unfoldable(unit, index) {
                 self.unfoldable.insert(ItemRef::new(unit.file, index), unit.nodes[index].cues.clone());
             }
         }
+    }
+
+    fn wake_classes(&mut self) {
+        self.implicit |= !self.idle_classes.is_empty();
+        self.unfoldable.append(&mut self.idle_classes);
     }
 
     fn absorb(&mut self, unit: &Unit, index: usize, arrival: &Arrival) {
@@ -278,6 +286,15 @@ impl Spread {
             (Kind::Let, Some(0)) => self.let_end = section_end,
             _ => {}
         }
+    }
+}
+
+fn can_give_an_instance(unit: &Unit, item: usize) -> bool {
+    let (command, text) = (&unit.item(item).command, &unit.document.statement(item).text);
+    match command.kind {
+        Kind::Hint => words(&text[command.keyword_end..]).next().is_none_or(|verb| !verb.is("Mode")),
+        Kind::Variable | Kind::Let | Kind::Axiom | Kind::Other => true,
+        _ => command.implicit && command.keyword != "Class",
     }
 }
 

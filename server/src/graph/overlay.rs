@@ -4,7 +4,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::cue::ends_with_block;
-use super::names::is_constant;
 use super::shadowing::{Shadowing, can_shadow};
 use super::{FileOrder, Impact, ItemRef, Slice, Treatment, Unit};
 use crate::mutate::Edit;
@@ -20,7 +19,7 @@ pub struct Overlay {
     pub copies: Vec<ItemRef>,
     /// The last item that can follow, since the next could bring an original back into scope.
     pub last: ItemRef,
-    /// The ways in which the changed terms' names are written, each with its last part.
+    /// The ways in which the changed items' names are written, each with its last part.
     pub spellings: BTreeMap<String, String>,
     /// For each name that they declare, or that Coq derives from one, its file.
     files: BTreeMap<String, usize>,
@@ -55,9 +54,8 @@ impl Overlay {
         let with_file =
             |item: &ItemRef| with_derived(unit(item.file()), item.item()).zip(std::iter::repeat(item.file()));
         let files = changed.iter().flat_map(with_file).collect();
-        let terms = changed.iter().filter(|item| is_constant(unit(item.file()).item(item.item()).command.kind));
-        let spellings =
-            terms.flat_map(|item| declared(unit(item.file()), item.item())).map(|name| (name.clone(), name)).collect();
+        let names = changed.iter().flat_map(|item| declared(unit(item.file()), item.item()));
+        let spellings = names.map(|name| (name.clone(), name)).collect();
         let mut overlay = Self { at, changed, copies, last, spellings, files };
 
         let sentences = |item: ItemRef| {
@@ -79,7 +77,7 @@ impl Overlay {
 }
 
 /// Whether it opens or closes a module, or can bring names into scope.
-pub(super) fn changes_scope(unit: &Unit, item: usize) -> bool {
+fn changes_scope(unit: &Unit, item: usize) -> bool {
     let it = unit.item(item);
     let is_module = |item: usize| unit.item(item).command.kind == Kind::Module;
     is_module(item)

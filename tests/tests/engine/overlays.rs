@@ -28,19 +28,9 @@ fn copies_bring_their_sections_settings_and_users() {
          Section Flags. Variable A : Type. Notation same := (fun x : A => x).
            Definition flags (a : A) := (true, false, same a).
          End Flags.
-         Notation \"'#front'\" := (fst (fst (flags tt))). Ltac open := unfold flags.";
-    let last = "Lemma starts : #front = true /\\ A.flags I = flags I. Proof. open. split; reflexivity. Qed.";
+         Definition front (A : Type) (a : A) := fst (fst (flags a)). Arguments front A a : clear implicits.";
+    let last = "Lemma starts : front unit tt = true /\\ A.flags I = flags I. Proof. split; reflexivity. Qed.";
     check_across_files(first, last, &["flags BTF Killed starts", "flags BFT Survived"], ALL);
-}
-
-#[test]
-fn the_copy_of_an_instance_or_a_class_takes_its_place() {
-    let first = "Set Warnings \"-future-coercion-class-field\".
-         Class Flag := flag : bool. #[export] Instance up : Flag := true.
-         Class Known (b : bool) := {}. Class Lit := { known :> Known false }.";
-    let last = "Lemma on : flag = true. Proof. reflexivity. Qed.
-         Lemma off `{Lit} : inhabited (Known false). Proof. constructor. assumption || (destruct H; assumption). Qed.";
-    check_across_files(first, last, &["up BTF Killed on", "Lit BFT Killed off"], ALL);
 }
 
 #[test]
@@ -48,13 +38,6 @@ fn a_mutant_is_valid_only_if_it_is_so_in_its_own_place() {
     let before = "Definition both : { b : bool | b = true } * bool := (exist _ true eq_refl, false).";
     let after = "Lemma second : snd both = false. Proof. reflexivity. Qed.";
     check_in_file(before, after, &["both BTF CompileError", "both BFT Killed second"], OVERLAID);
-}
-
-#[test]
-fn a_mutant_that_passes_thanks_to_an_original_is_still_killed() {
-    let before = "Class Known (b : bool) := {}. Definition on := true. #[export] Instance known : Known on := {}.";
-    let after = "Lemma found : inhabited (Known true). Proof. constructor. exact _. Qed.";
-    check_in_file(before, after, &["on BTF Killed found"], OVERLAID);
 }
 
 #[test]
@@ -137,6 +120,30 @@ fn a_mutant_that_means_something_else_beside_its_lemma_is_not_killed_there() {
     let before = "Definition d (n : nat) := n + n. Notation \"a - b\" := (Nat.pow a b) : nat_scope.";
     let after = "Lemma holds : d (pred 1) = pred 1. Proof. reflexivity. Qed.";
     check_in_file(before, after, &["d NPM Survived"], OVERLAID);
+}
+
+#[test]
+fn a_user_of_the_mutant_infers_no_later_instance() {
+    let before = "Class Known (b : bool) := value : nat. Definition d := true.
+         #[export] Instance yes : Known true := 2. #[export] Instance no : Known false := 2.
+         Definition user := @value d _. #[export] Instance later : Known false := 3.";
+    let text = format!("{before} {} Lemma holds : user = 2. Proof. reflexivity. Qed.", long_stretch(""));
+    let found = cross_checked_with(&project(&[("A.v", &text)]), "rdeps", "BTF");
+    assert_eq!(summary(&found)[0], "d BTF Survived");
+}
+
+#[test]
+fn a_notation_or_a_tactic_is_not_read_again() {
+    let before = "Definition both (a b : bool) := if a then (if b then true else b) else a.
+         Infix \"&&\" := both. Open Scope bool_scope.";
+    let after = "Lemma holds : (Nat.even 2 && Nat.even 2) = true /\\ both = both. Proof. split; reflexivity. Qed.";
+    let with_tactic = "Require Import PeanoNat. Import Nat. Definition both (n : nat) := true.
+         Ltac either := first [left; unfold both; reflexivity | right; apply add_0_r]. Require Import BinInt. Import Z.";
+    let by_tactic = "Lemma holds (n : nat) : both n = true \\/ (n + 0 = n)%nat. Proof. either. Qed.";
+    for (before, after) in [(before, after), (with_tactic, by_tactic)] {
+        let sandbox = project(&[("A.v", &format!("{before} {}{after}", long_stretch("")))]);
+        assert_eq!(summary(&cross_checked_with(&sandbox, "rdeps", "BTF")), ["both BTF Survived"]);
+    }
 }
 
 #[test]

@@ -24,7 +24,7 @@ pub fn check(files: &[(&str, &str)], expected: &[&str], taken: &[&str]) {
     assert_eq!(summary(&cross_checked(&sandbox, "rdeps")), expected);
 }
 
-fn log_of_run(sandbox: &Sandbox) -> String {
+pub fn log_of_run(sandbox: &Sandbox) -> String {
     let mut command = sandbox.command(&["run", "--no-explain", "--operators", "mcoq"]);
     Output::of(command.env("ROCQ_MUTANTS_LOG", "debug")).stderr
 }

@@ -1,5 +1,8 @@
 //! What acts on a proof although neither its text nor its compiled terms show that.
 
+use rocq_mutants::prover::{Toolchain, Version};
+
+use crate::shortcuts::log_of_run;
 use crate::verdicts::check;
 use crate::{cross_checked, project, summary};
 
@@ -90,4 +93,19 @@ fn a_slice_keeps_an_induction_principle_that_only_the_mutant_needs() {
         Lemma t_ind (P : t -> Prop) : P k -> forall x, P x. Proof. now intros H []. Qed.
         Lemma l (x : t) : on = true \\/ x = k. Proof. auto; induction x; auto. Qed.";
     check(&[("A.v", text)], &["on BTF Survived"]);
+}
+
+#[test]
+fn the_field_of_a_class_acts_unnamed_only_once_the_class_has_an_instance() {
+    let sign = if Toolchain::find(None).unwrap().version < (Version { major: 8, minor: 17 }) { ":>" } else { "::" };
+    let classes = format!(
+        "Class Known (b : bool) := {{}}. Class Lit := {{ known {sign} Known true }}.
+         Definition get (b : bool) {{_ : Known b}} := tt."
+    );
+    let user = "Require Import Case.A. Lemma l : tt = tt. Proof. change (get true = tt). reflexivity. Qed.";
+    let lit = format!("{classes} #[export] Instance lit : Lit. Proof. repeat constructor. Qed.");
+    check(&[("A.v", &lit), ("B.v", user)], &["Lit BTF Killed l"]);
+    let idle = format!("{classes} #[export] Instance any b : Known b := {{}}.");
+    let log = log_of_run(&project(&[("A.v", &idle), ("B.v", user)]));
+    assert!(log.contains("passes in the file") && !log.contains("across files"), "{log}");
 }
