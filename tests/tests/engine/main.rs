@@ -10,6 +10,7 @@ mod modules;
 mod operators;
 mod overlays;
 mod random;
+mod repl;
 mod shortcuts;
 mod unnamed;
 mod verdicts;

@@ -362,6 +362,20 @@ fn the_further_mutants_of_one_definition_are_bounded_and_leave_mcoqs_as_they_are
 }
 
 #[test]
+fn mcoqs_operators_pass_over_only_the_definitions_that_have_no_place_for_them() {
+    let text = "Inductive t := one | other. Definition flip x := match x with one => other | other => one end.
+        Definition pick (x : t) := if x then other else one. Definition folded := Eval compute in fst (one, true).
+        Notation nothing := 0. Definition hidden := nothing. Section S. Let inner := false. End S.
+        Definition plain := flip one.";
+    let sandbox = project(&[("A.v", text)]);
+    let [mcoq, mut all] = ["mcoq", "default,mcoq"].map(|set| mutants(&sandbox.report(&["--operators", set])));
+    all.retain(|it| Operator::ALL.iter().any(|operator| !operator.is_further() && operator.code() == it.operator));
+    let definitions = Vec::from_iter(mcoq.iter().map(|it| it.definition.as_str()));
+    assert_eq!(definitions, ["t", "flip", "pick", "folded", "hidden", "inner"]);
+    assert_eq!(mcoq, all);
+}
+
+#[test]
 fn a_body_that_is_already_the_default_value_is_not_replaced_with_itself() {
     let text = "Require Import List. Import ListNotations.
         Definition only := tt. Definition only_spelled : list unit := []. Definition twice (u : unit) := id u.";
