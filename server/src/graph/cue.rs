@@ -9,7 +9,7 @@ use super::{ItemRef, Unit};
 use crate::syntax::{Kind, Word, WordKind, label, words};
 
 /// It is met once each of its groups has an item that qualifies.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Cue {
     /// An item qualifies if Coq reads or loads it.
     pub present: Vec<Vec<ItemRef>>,

@@ -1,5 +1,5 @@
 //! Terms that Coq reads and then throws away, such as that of a `change`. No compiled term shows
-//! which instances it inferred for them, and only one that it can unfold makes a difference.
+//! which instances it inferred for them.
 
 use bstr::ByteSlice;
 use rustc_hash::FxHashSet;
@@ -20,12 +20,12 @@ pub(super) fn can_infer(unit: &Unit, index: usize, cues: &[Cue]) -> bool {
     cues.iter().any(|cue| cue.groups().all(is_near) && cue.foreign.iter().all(is_used))
 }
 
-/// Whether Coq can infer it, and then compute with it. An instance of `Proper` is only a proof.
-pub(super) fn is_unfoldable(unit: &Unit, index: usize) -> bool {
+/// Whether Coq can infer it for a term. An instance of `Proper` only serves to rewrite.
+pub(super) fn is_inferable(unit: &Unit, index: usize) -> bool {
     let (item, text) = (unit.item(index), &unit.document.statement(index).text);
     let is_proper =
         || words(text).skip_while(|word| word.depth > 0 || !word.is(":")).nth(1).is_some_and(|it| it.is("Proper"));
-    item.command.implicit && item.command.kind != Kind::Hint && !item.hides_proof() && !is_proper()
+    item.command.implicit && item.command.kind != Kind::Hint && !is_proper()
 }
 
 /// If the item can throw a term away, the items that tell what Coq can infer for that.

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 
 use super::cue::Cue;
-use super::discarded::{can_infer, is_unfoldable};
 use super::erasure::Erasure;
+use super::spread::{Spread, has_unknown_terms};
 use super::unit::{Edge, elaborates};
 use super::{Health, ItemRef, Unit};
-use crate::syntax::{Kind, ProofEnd, words};
+use crate::syntax::{Kind, words};
 
 #[derive(Debug)]
 pub struct Impact {
@@ -41,43 +41,25 @@ struct FileMarks {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Mark {
+pub(super) struct Mark {
     /// Its meaning may change.
-    is_changed: bool,
+    pub is_changed: bool,
     /// Its meaning does depend on the definition, through this many steps.
-    distance: Option<u16>,
+    pub distance: Option<u16>,
     /// A search can newly succeed with it on a goal that has not changed.
-    is_unguarded: bool,
+    pub is_unguarded: bool,
     has_changed_premise: bool,
     is_type: bool,
 }
 
 /// How the change arrives at one item.
 #[derive(Default)]
-struct Arrival {
-    mark: Mark,
-    is_reached: bool,
+pub(super) struct Arrival {
+    pub mark: Mark,
+    pub is_reached: bool,
     /// Through its proof too, unlike that of its mark.
     distance: Option<u16>,
-    names_unguarded: bool,
-}
-
-/// What reaches later items without an edge.
-#[derive(Debug, Default)]
-struct Spread {
-    /// An instance, a coercion or a canonical structure has changed.
-    implicit: bool,
-    /// The cues of those that Coq can unfold.
-    unfoldable: BTreeMap<ItemRef, Arc<[Cue]>>,
-    /// The same for changed classes, whose fields give instances only once the class has one.
-    idle_classes: BTreeMap<ItemRef, Arc<[Cue]>>,
-    /// Something that only tactics use has changed.
-    hints: bool,
-    everything: bool,
-    /// Up to this item, a changed hypothesis is in the context of every proof.
-    hypothesis_end: usize,
-    /// Up to this item, any term can hold the mutated `Let`, which leaves no name behind.
-    let_end: usize,
+    pub names_unguarded: bool,
 }
 
 impl Impact {
@@ -103,13 +85,8 @@ impl Impact {
     /// Adds a later file. The files that it `requires` have been added, if they can be affected.
     pub fn extend(&mut self, unit: &Unit, requires: &[usize]) {
         let mut own = FileMarks { items: vec![Mark::default(); unit.nodes.len()], spread: Spread::default() };
-        for required in requires.iter().filter_map(|file| self.files.get(file)) {
-            own.spread.implicit |= required.spread.implicit;
-            own.spread.unfoldable.extend(required.spread.unfoldable.clone());
-            own.spread.idle_classes.extend(required.spread.idle_classes.clone());
-            own.spread.hints |= required.spread.hints;
-            own.spread.everything |= required.spread.everything;
-        }
+        let required = requires.iter().filter_map(|file| self.files.get(file));
+        required.for_each(|required| own.spread.inherit(&required.spread));
         let first = if unit.file == self.definition.file() { self.definition.item() } else { 0 };
         for index in first..unit.nodes.len() {
             let mut arrival = self.by_edges(unit, index, &own);
@@ -120,11 +97,9 @@ impl Impact {
             if unit.health(index) != Health::Rejected {
                 own.items[index] = Mark { is_type: unit.item(index).command.kind == Kind::Type, ..arrival.mark };
                 own.spread.absorb(unit, index, &arrival);
-                if arrival.mark.is_changed && can_give_an_instance(unit, index) {
-                    own.spread.wake_classes();
-                }
                 if arrival.mark.is_changed && self.acts_unnamed(unit, index, &own) {
-                    own.spread.add_unnamed(unit, index);
+                    let cues = self.loosened_cues(unit, index, &own);
+                    own.spread.add_unnamed(unit, index, cues);
                 }
             }
             if arrival.is_reached {
@@ -150,6 +125,18 @@ impl Impact {
             |item: &ItemRef| self.mark(*item, unit, own).is_some_and(|mark| mark.is_changed && mark.is_type);
         let is_hidden = |cue: &Cue| !cue.groups().any(|group| group.iter().all(is_changed_type));
         unit.item(index).command.implicit && !unit.tells_arity(index) && unit.nodes[index].cues.iter().any(is_hidden)
+    }
+
+    /// Its cues without the changed constants, which Coq can unfold to fit a goal that does not have them.
+    fn loosened_cues(&self, unit: &Unit, index: usize, own: &FileMarks) -> Arc<[Cue]> {
+        let can_unfold =
+            |item: &ItemRef| self.mark(*item, unit, own).is_some_and(|mark| mark.is_changed && !mark.is_type);
+        let loosen = |cue: &Cue| {
+            let mut cue = cue.clone();
+            cue.in_goals.retain(|group| !group.iter().any(can_unfold));
+            cue
+        };
+        unit.nodes[index].cues.iter().map(loosen).collect()
     }
 
     /// `own` has the marks of `unit`, which is being added.
@@ -229,89 +216,10 @@ impl Arrival {
     }
 }
 
-impl Spread {
-    /// Whether a changed instance, coercion or hint can act on the item without its terms showing that.
-    fn can_hide_in(&self, unit: &Unit, index: usize) -> bool {
-        let (item, node) = (unit.item(index), &unit.nodes[index]);
-        let runs_no_tactic = || {
-            let has_script = item.proof.is_some() || item.command.program;
-            let is_known = unit.has_terms(index) || item.command.kind == Kind::Let || item.command.declares_literals();
-            !has_script && is_known && !unit.document.statement(index).text.contains_str("ltac")
-        };
-        let is_stale = elaborates(item) && !node.is_current;
-        let is_hidden = is_stale || has_unknown_terms(unit, index) || node.erasure != Erasure::None;
-        (is_hidden && (self.implicit || (self.hints && (is_stale || !runs_no_tactic()))))
-            || (node.near.is_some() && self.unfoldable.values().any(|cues| can_infer(unit, index, cues)))
-    }
-
-    fn add_unnamed(&mut self, unit: &Unit, index: usize) {
-        if is_for_tactics(unit, index) {
-            self.hints = true;
-        } else if unit.item(index).command.keyword == "Class" {
-            self.idle_classes.insert(ItemRef::new(unit.file, index), unit.nodes[index].cues.clone());
-        } else {
-            self.implicit = true;
-            if is_unfoldable(unit, index) {
-                self.unfoldable.insert(ItemRef::new(unit.file, index), unit.nodes[index].cues.clone());
-            }
-        }
-    }
-
-    fn wake_classes(&mut self) {
-        self.implicit |= !self.idle_classes.is_empty();
-        self.unfoldable.append(&mut self.idle_classes);
-    }
-
-    fn absorb(&mut self, unit: &Unit, index: usize, arrival: &Arrival) {
-        let (item, mark) = (unit.item(index), arrival.mark);
-        let command = &item.command;
-        let has_commands = item.proof.is_some_and(|proof| proof.has_commands);
-        self.implicit |= arrival.is_reached && has_commands;
-
-        let feeds_search =
-            (command.implicit && mark.is_unguarded) || (command.kind == Kind::Hint && arrival.names_unguarded);
-        let is_foreign = command.redefines || matches!(command.kind, Kind::Other | Kind::ProofMark);
-        // A proof without an end that still builds holds nested proofs, and goes on in later items.
-        let goes_on = item.proof_end() == Some(ProofEnd::Missing) && unit.health(index) == Health::Sound;
-        self.everything |= feeds_search
-            || command.kind == Kind::Load
-            || (is_foreign && mark.distance.is_some())
-            || (goes_on && arrival.is_reached);
-
-        let section_end = item.section.and_then(|section| unit.item(section).partner).unwrap_or(0);
-        match (command.kind, mark.distance) {
-            (Kind::Variable, distance) if distance.is_some() || self.can_hide_in(unit, index) => {
-                self.hypothesis_end = self.hypothesis_end.max(section_end);
-            }
-            (Kind::Let, Some(0)) => self.let_end = section_end,
-            _ => {}
-        }
-    }
-}
-
-fn can_give_an_instance(unit: &Unit, item: usize) -> bool {
-    let (command, text) = (&unit.item(item).command, &unit.document.statement(item).text);
-    match command.kind {
-        Kind::Hint => words(&text[command.keyword_end..]).next().is_none_or(|verb| !verb.is("Mode")),
-        Kind::Variable | Kind::Let | Kind::Axiom | Kind::Other => true,
-        _ => command.implicit && command.keyword != "Class",
-    }
-}
-
-fn is_for_tactics(unit: &Unit, item: usize) -> bool {
-    let text = &unit.document.statement(item).text;
-    let is_hint = unit.item(item).command.kind == Kind::Hint && !text.contains_str("typeclass_instances");
-    is_hint || text.starts_with(b"Add Ring") || text.starts_with(b"Add Field")
-}
-
 /// Such a hint is tried on any goal that has one side of its equation, whether or not the other has changed.
 fn rewrites_on_condition(unit: &Unit, item: usize) -> bool {
     let text = &unit.document.statement(item).text;
     unit.item(item).command.kind == Kind::Hint && ["Rewrite", "using"].iter().all(|word| text.contains_str(word))
-}
-
-fn has_unknown_terms(unit: &Unit, item: usize) -> bool {
-    elaborates(unit.item(item)) && !unit.has_terms(item) && !unit.nodes[item].is_inlined
 }
 
 /// Whether the definition reads like a plain value, which a mutant can turn into another known one.

@@ -18,6 +18,7 @@ mod rivals;
 mod shadowing;
 mod sight;
 mod slice;
+mod spread;
 mod stamp;
 mod unit;
 

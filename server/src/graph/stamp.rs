@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::discarded::is_unfoldable;
+use super::discarded::is_inferable;
 use super::erasure::Erasure;
 use super::unit::{Edge, elaborates};
 use super::{Health, Unit};
@@ -20,8 +20,8 @@ pub(super) struct Context {
     hints: Digest,
     /// The meaning of everything that inference can bring in.
     implicit: Digest,
-    /// The same for what Coq can also unfold.
-    unfoldable: Digest,
+    /// The same for what it can bring into a term that is thrown away.
+    inferable: Digest,
     everything: Digest,
 }
 
@@ -42,7 +42,7 @@ impl Stamper {
             local: Digest::default(),
             hints: inherit(|it| it.hints),
             implicit: inherit(|it| it.implicit),
-            unfoldable: inherit(|it| it.unfoldable),
+            inferable: inherit(|it| it.inferable),
             everything: inherit(|it| it.everything),
         };
         Self { context, outer_locals: Vec::new() }
@@ -81,7 +81,7 @@ impl Stamper {
             item.proof_end() == Some(crate::syntax::ProofEnd::Admitted) && item.section.is_some(),
             unit.health(index),
         ));
-        let check = Digest::of((meaning, script, unit.nodes[index].near.is_some().then_some(context.unfoldable)));
+        let check = Digest::of((meaning, script, unit.nodes[index].near.is_some().then_some(context.inferable)));
         self.absorb(unit, index, meaning);
         (meaning, check)
     }
@@ -118,8 +118,8 @@ impl Stamper {
         if command.implicit {
             mix(&mut context.implicit, &meaning.0);
         }
-        if is_unfoldable(unit, index) {
-            mix(&mut context.unfoldable, &meaning.0);
+        if is_inferable(unit, index) {
+            mix(&mut context.inferable, &meaning.0);
         }
         match command.kind {
             Kind::Hint => mix(&mut context.hints, &meaning.0),

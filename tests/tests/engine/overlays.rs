@@ -165,7 +165,7 @@ fn a_copy_puts_nothing_in_force_that_was_not() {
 fn a_dropped_constructor_can_become_a_variable() {
     let text = format!(
         "Inductive t : nat -> Prop := low : t 0 | high : t 1. {}
-         Lemma some : True. Proof. pose (fun x : t 0 => match x with low => I | _ => I end). exact I. Qed.",
+         Lemma some : True. Proof. pose (fun x : t 0 => match x return True with low => I | _ => I end). exact I. Qed.",
         long_stretch("")
     );
     let found = cross_checked_with(&project(&[("A.v", &text)]), "rdeps", "RDC");

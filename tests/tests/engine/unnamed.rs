@@ -109,3 +109,16 @@ fn the_field_of_a_class_acts_unnamed_only_once_the_class_has_an_instance() {
     let log = log_of_run(&project(&[("A.v", &idle), ("B.v", user)]));
     assert!(log.contains("passes in the file") && !log.contains("across files"), "{log}");
 }
+
+#[test]
+fn a_term_that_is_thrown_away_can_lose_its_instance() {
+    for end in ["Qed", "Defined"] {
+        let text = format!(
+            "Class Known (b : bool) := {{ proof : True }}. Definition on (u : unit) := true.
+             #[export] Instance known : Known (on tt). Proof. constructor. exact I. {end}.
+             Definition get (b : bool) {{_ : Known b}} := tt.
+             Lemma l : tt = tt. Proof. change (get true = tt). reflexivity. Qed."
+        );
+        check(&[("A.v", &text)], &["on BTF Killed l"]);
+    }
+}
