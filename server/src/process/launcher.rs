@@ -28,6 +28,7 @@ pub struct Invocation {
     folder: Option<PathBuf>,
     environment: Vec<(OsString, OsString)>,
     memory_limit: Option<u64>,
+    gets_parent_death_signal: bool,
 }
 
 impl Invocation {
@@ -38,6 +39,7 @@ impl Invocation {
             folder: None,
             environment: Vec::new(),
             memory_limit: None,
+            gets_parent_death_signal: true,
         }
     }
 
@@ -56,13 +58,19 @@ impl Invocation {
         Self { memory_limit, ..self }
     }
 
+    /// If we are killed, only the watchdog asks it to end. The kernel would ask too, and again as
+    /// each of our threads dies.
+    pub fn asked_once_to_end(self) -> Self {
+        Self { gets_parent_death_signal: false, ..self }
+    }
+
     pub fn env(mut self, name: &str, value: impl Into<OsString>) -> Self {
         self.environment.push((name.into(), value.into()));
         self
     }
 }
 
-/// Its children die once it and all its clones are dropped.
+/// Its children get the parent-death signal once it and all its clones are dropped.
 #[derive(Clone, Debug)]
 pub struct Launcher(Sender<(Invocation, Sender<io::Result<Child>>)>);
 
@@ -128,7 +136,7 @@ fn start(invocation: Invocation, priority: Priority) -> io::Result<Child> {
             if priority == Priority::Background {
                 let _ = rustix::process::nice(BACKGROUND_NICENESS);
             }
-            platform::die_with_parent()
+            if invocation.gets_parent_death_signal { platform::die_with_parent() } else { Ok(()) }
         });
     }
     Child::adopt(command.spawn()?, invocation.memory_limit)

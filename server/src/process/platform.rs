@@ -25,7 +25,6 @@ mod linux {
             .map_err(io::Error::other)
     }
 
-    /// SIGKILL would leave dune no time to end its own children.
     pub fn die_with_parent() -> io::Result<()> {
         Ok(set_parent_process_death_signal(Some(Signal::TERM))?)
     }

@@ -65,7 +65,8 @@ impl Dune {
         let path =
             std::env::join_paths(toolchain.program.parent().map(PathBuf::from).into_iter().chain(folders_in("PATH")));
         let path = path.map_err(|error| Error::Setup(format!("{}: {error}", toolchain.program.display())))?;
-        let program = Invocation::new(program).env("PATH", path).env("DUNE_CACHE", "disabled");
+        // A further signal can end dune before it has ended its children, which have groups of their own.
+        let program = Invocation::new(program).asked_once_to_end().env("PATH", path).env("DUNE_CACHE", "disabled");
         let folder = folder.canonicalize().at(&folder)?;
         let launcher = Launcher::new(Some(&folder), Priority::Normal);
         let dune = Self { program, launcher, cancel: cancel.clone(), folder, _turn: turn };
