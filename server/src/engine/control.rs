@@ -15,9 +15,11 @@ use crate::error::Result;
 use crate::graph::{ItemRef, Overlay, Slice};
 use crate::process::retried;
 
-/// By the slice that was tried.
 #[derive(Default)]
-pub(super) struct Controls(Mutex<FxHashMap<Digest, Control>>);
+pub(super) struct Controls {
+    of_slices: Mutex<FxHashMap<Digest, Control>>,
+    faithful_overlays: Mutex<FxHashMap<Digest, bool>>,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Control {
@@ -34,22 +36,22 @@ pub(super) fn passed(worker: &mut Worker, failed: &Check, culprit: ItemRef, sent
 
 /// Whether the overlay's unmutated copies stand for the originals.
 pub(super) fn are_faithful(worker: &mut Worker, check: &Check, overlay: &Overlay) -> Result<bool> {
-    let (controls, started) = (&worker.round.controls.0, Instant::now());
+    let (controls, started) = (&worker.round.controls.faithful_overlays, Instant::now());
     let key = Digest::of((overlay, check.slice.up_to(overlay.at)));
     let known = controls.lock().get(&key).copied();
     if let Some(known) = known {
-        return Ok(known != Control::Failed);
+        return Ok(known);
     }
     let is_faithful = likeness::copies_are_faithful(worker, check, overlay)?;
     tracing::debug!(spent = "comparing copies", seconds = started.elapsed().as_secs_f64(), is_faithful);
-    controls.lock().insert(key, if is_faithful { Control::PassedUpTo(WHOLE) } else { Control::Failed });
+    controls.lock().insert(key, is_faithful);
     Ok(is_faithful)
 }
 
 fn passes(worker: &mut Worker, check: &Check) -> Result<bool> {
     let Check { definition, slice, until: sentence, fork, overlay, .. } = *check;
     let (round, key) = (worker.round, Digest::of((slice, fork.map(|fork| fork.id), overlay)));
-    let known = round.controls.0.lock().get(&key).copied();
+    let known = round.controls.of_slices.lock().get(&key).copied();
     // Another mutant may fail further on, so only a dear proof is worth leaving unfinished.
     let whole = || overlay.map_or_else(|| cost(round, slice), |overlay| overlaid::cost(round, slice, overlay));
     let is_dear = |last: ItemRef| cpu_of(round.unit(last.file()), last.item()) * 2 > whole();
@@ -66,6 +68,6 @@ fn passes(worker: &mut Worker, check: &Check) -> Result<bool> {
             Control::Failed
         }
     };
-    round.controls.0.lock().insert(key, result);
+    round.controls.of_slices.lock().insert(key, result);
     Ok(result != Control::Failed)
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::part::Part;
 use super::round::Round;
 use super::script::{Step, open_blocks, steps};
-use crate::graph::{ItemRef, Slice, Treatment};
+use crate::graph::{ItemRef, Slice, Treatment, Unit};
 use crate::mutate::Edit;
 use crate::syntax::{Kind, WordKind, label, words};
 
@@ -21,35 +21,52 @@ struct Requirement<'a> {
     names: Vec<&'a str>,
 }
 
-/// A module sees all the earlier ones, so each of `targets` has to come after a `Require` of them all.
 pub(super) fn can_join(round: &Round, slice: &Slice, targets: &[ItemRef]) -> bool {
+    let obstacle = || obstacle(round, slice, targets).inspect(|obstacle| tracing::debug!("not joined: {obstacle}"));
+    slice.files.len() > 1 && obstacle().is_none()
+}
+
+fn obstacle(round: &Round, slice: &Slice, targets: &[ItemRef]) -> Option<&'static str> {
     let (workspace, files) = (&round.job.workspace, || slice.files.keys().copied());
+    let (order, unit) = (&workspace.order, |file: usize| &**round.unit(file));
+    // A module sees all the earlier ones, so a target has to come after a `Require` of them all.
     let sees_all = |target: &ItemRef| {
-        let items = &round.unit(target.file()).document.items[target.item()..];
-        // Coq infers nothing for a module's header, unless that has a term.
-        let text = &round.unit(target.file()).document.statement(target.item()).text;
-        let is_header = items[0].command.kind == Kind::Module && !words(text).any(|word| word.is("Definition"));
-        (is_header
-            || files().take_while(|&file| file < target.file()).all(|file| workspace.order.sees(target.file(), file)))
-            && (target.file == slice.from.file
-                || items[0].command.kind == Kind::Setting
-                || !items.iter().any(|item| item.command.is_require()))
+        let later = &unit(target.file()).document.items[target.item()..];
+        files().take_while(|&file| file < target.file()).all(|file| order.sees(target.file(), file))
+            && (target.file == slice.from.file || !later.iter().any(|item| item.command.is_require()))
     };
     let is_understood = |file: usize| {
-        let (document, flags) = (&round.unit(file).document, &workspace.files[file].flags);
+        let (document, flags) = (&unit(file).document, &workspace.files[file].flags);
         let mut requires = (0..document.items.len()).filter(|&item| document.items[item].command.is_require());
-        !round.unit(file).library().is_empty()
+        !unit(file).library().is_empty()
             && *flags == workspace.files[slice.from.file()].flags
             && requires.all(|item| Requirement::read(&document.statement(item).text).is_some())
     };
-    let is_shadowed = |loaded: usize| files().any(|file| round.unit(loaded).has_module(module(round, file)));
-    slice.files.len() > 1
-        && files().map(|file| module(round, file)).collect::<BTreeSet<_>>().len() == slice.files.len()
-        && targets.iter().all(sees_all)
-        && files().all(is_understood)
-        && !workspace.order.with_ancestors(files()).into_iter().any(is_shadowed)
-        && !slice.has_rivals(&workspace.order, |file| &**round.unit(file))
-        && !slice.renames_hypotheses(targets, &workspace.order, |file| &**round.unit(file))
+    let is_shadowed = |loaded: usize| files().any(|file| unit(loaded).has_module(module(round, file)));
+    Some(if !targets.iter().all(|target| infers_nothing(unit(target.file()), target.item()) || sees_all(target)) {
+        "a target would see more than it does"
+    } else if !files().all(is_understood) {
+        "a file has flags or imports of its own"
+    } else if files().map(|file| module(round, file)).collect::<BTreeSet<_>>().len() < slice.files.len()
+        || order.with_ancestors(files()).into_iter().any(is_shadowed)
+    {
+        "a file has a namesake"
+    } else if slice.has_rivals(order, unit) {
+        "two instances could swap places"
+    } else if slice.renames_hypotheses(targets, order, unit) {
+        "a hypothesis could get another name"
+    } else {
+        return None;
+    })
+}
+
+/// Whether it is a setting, or a module's header without a term.
+fn infers_nothing(unit: &Unit, item: usize) -> bool {
+    let has_term = || words(&unit.document.statement(item).text).any(|word| word.is("Definition"));
+    match unit.item(item).command.kind {
+        Kind::Module => !has_term(),
+        kind => kind == Kind::Setting,
+    }
 }
 
 pub(super) fn parts<'a>(round: &'a Round, slice: &Slice, mutant: Option<(ItemRef, &Edit)>) -> Vec<Part<'a>> {

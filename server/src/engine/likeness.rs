@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::graph::{ItemRef, Overlay, Treatment};
 use crate::mutate::Edit;
 use crate::prover::Repl;
-use crate::syntax::{Kind, words};
+use crate::syntax::{Kind, label, words};
 
 const PRINTING: [&str; 2] = ["Set Printing All.", "Set Printing Depth 1000000."];
 
@@ -64,8 +64,9 @@ fn names_mean_originals(round: &Round, overlay: &Overlay, repl: &mut Repl) -> Re
     let is_ours = |full: &str| {
         files.iter().any(|&file| full.strip_prefix(round.unit(file).library()).is_some_and(|it| it.starts_with('.')))
     };
-    for (spelling, label) in &overlay.spellings {
-        let (written, plain) = (repl.locate(spelling, round.job.cancel)?, repl.locate(label, round.job.cancel)?);
+    for spelling in &overlay.spellings {
+        let (written, plain) =
+            (repl.locate(spelling, round.job.cancel)?, repl.locate(label(spelling), round.job.cancel)?);
         if written != plain || !plain.full_name().is_some_and(is_ours) {
             return Ok(false);
         }

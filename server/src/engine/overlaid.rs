@@ -5,25 +5,21 @@ use std::time::Duration;
 use super::attempt::Check;
 use super::part::Part;
 use super::round::Round;
-use super::script::steps;
 use super::slicer::{cost_of, cost_within};
 use crate::graph::{ItemRef, Overlay, Slice, Treatment};
-use crate::mutate::Edit;
 
 /// With a file's number, the module that holds its copies. Its local commands end there.
 const MODULE: &str = "MutantsOverlay";
 
 /// The host's items before the overlay.
 pub(super) fn way<'a>(round: &'a Round, check: &Check, overlay: &Overlay) -> Vec<Part<'a>> {
-    in_host(round, check.slice, overlay.at.file(), |item| item < overlay.at)
+    let unmutated = Check { edit: None, ..*check };
+    Part::all_in(round, &unmutated, overlay.at.file()).filter(|part| part.item < Some(overlay.at)).collect()
 }
 
 /// The overlay itself.
 pub(super) fn copies<'a>(round: &'a Round, check: &Check, overlay: &Overlay) -> Vec<Part<'a>> {
-    let copy = |&item: &ItemRef| {
-        let edit = check.edit.filter(|_| item == check.definition);
-        requalified(overlay, part(round, item, in_passing(round, item), edit))
-    };
+    let copy = |&item: &ItemRef| requalified(overlay, Part::of(round, check, item, in_passing(round, item)));
     let mut parts = Vec::new();
     for copies in overlay.copies.chunk_by(|one, next| one.file == next.file) {
         let command = |verb: &str| {
@@ -39,8 +35,8 @@ pub(super) fn copies<'a>(round: &'a Round, check: &Check, overlay: &Overlay) -> 
 
 /// The host's items after the overlay.
 pub(super) fn rest<'a>(round: &'a Round, check: &Check, overlay: &Overlay) -> Vec<Part<'a>> {
-    let parts = in_host(round, check.slice, overlay.at.file(), |item| item >= overlay.at);
-    parts.into_iter().map(|part| requalified(overlay, part)).collect()
+    let parts = Part::all_in(round, check, overlay.at.file()).filter(|part| part.item >= Some(overlay.at));
+    parts.map(|part| requalified(overlay, part)).collect()
 }
 
 /// Coq qualifies a name that is shadowed.
@@ -52,16 +48,6 @@ pub(super) fn shows_an_original(overlay: &Overlay, message: &str) -> bool {
 pub(super) fn cost(round: &Round, slice: &Slice, overlay: &Overlay) -> Duration {
     let of_copies: Duration = overlay.copies.iter().map(|&item| cost_of(round, item, in_passing(round, item))).sum();
     of_copies + cost_within(round, slice, overlay.at..)
-}
-
-fn in_host<'a>(round: &'a Round, slice: &Slice, host: usize, is_wanted: impl Fn(ItemRef) -> bool) -> Vec<Part<'a>> {
-    let all = slice.files[&host].iter().enumerate().map(|(item, &treatment)| (ItemRef::new(host, item), treatment));
-    let wanted = all.filter(|&(item, _)| item >= slice.from && is_wanted(item));
-    wanted.map(|(item, treatment)| part(round, item, treatment, None)).collect()
-}
-
-fn part<'a>(round: &'a Round, item: ItemRef, treatment: Treatment, edit: Option<&Edit>) -> Part<'a> {
-    Part::new(item, steps(round.unit(item.file()), item.item(), treatment, edit))
 }
 
 /// A qualified name would still mean the original.

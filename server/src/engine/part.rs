@@ -1,8 +1,10 @@
 //! What a REPL is sent for one item of a slice.
 
+use super::attempt::Check;
 use super::renaming::Renaming;
-use super::script::Step;
-use crate::graph::ItemRef;
+use super::round::Round;
+use super::script::{Step, steps};
+use crate::graph::{ItemRef, Treatment};
 
 /// Some sentences, and the item that is to blame if one of them fails.
 #[derive(Default)]
@@ -16,6 +18,20 @@ pub(super) struct Part<'a> {
 impl<'a> Part<'a> {
     pub fn new(item: ItemRef, steps: Vec<Step<'a>>) -> Self {
         Self { item: Some(item), steps, renaming: None }
+    }
+
+    /// With the check's mutant, if the item is its definition.
+    pub fn of(round: &'a Round, check: &Check, item: ItemRef, treatment: Treatment) -> Self {
+        let edit = check.edit_in_place().filter(|_| item == check.definition);
+        Self::new(item, steps(round.unit(item.file()), item.item(), treatment, edit))
+    }
+
+    /// One for each item that the check's slice has in `file`, be it left out.
+    pub fn all_in(round: &'a Round, check: &Check, file: usize) -> impl Iterator<Item = Self> {
+        let all = check.slice.files[&file].iter().enumerate();
+        let all = all.map(move |(item, &treatment)| (ItemRef::new(file, item), treatment));
+        all.filter(|&(item, _)| item >= check.slice.from)
+            .map(|(item, treatment)| Self::of(round, check, item, treatment))
     }
 
     pub fn twin(&self) -> Option<usize> {

@@ -3,14 +3,13 @@
 use super::attempt::{Attempt, Check, WHOLE, at_end, has_drifted};
 use super::part::Part;
 use super::round::Round;
-use super::script::steps;
 use super::worker::{Worker, cpu_of};
 use super::{joined, overlaid};
 use crate::digest::Digest;
 use crate::error::Result;
-use crate::graph::{ItemRef, Overlay, Treatment};
+use crate::graph::{ItemRef, Overlay};
 use crate::pool::Parked;
-use crate::prover::{Failure, Repl, suggested_using};
+use crate::prover::{Failure, Repl, Reply, suggested_using};
 use crate::syntax::Kind;
 
 /// The parts of one check.
@@ -27,18 +26,14 @@ struct Reading<'a> {
 pub(super) fn in_file(worker: &mut Worker, check: &Check) -> Result<Attempt> {
     let (round, definition, file) = (worker.round, check.definition, check.definition.file());
     let (unit, treatments) = (round.unit(file), &check.slice.files[&file]);
-    let part = |(item, &treatment): (usize, &Treatment)| {
-        let here = ItemRef::new(file, item);
-        Part::new(here, steps(unit, item, treatment, check.edit_in_place().filter(|_| here == definition)))
-    };
-    let parts: Vec<Part> = treatments.iter().enumerate().skip(definition.item()).map(part).collect();
+    let parts = Vec::from_iter(Part::all_in(round, check, file));
     let items = items(&parts);
     let reading = Reading::new(round, check, Vec::new(), parts);
-    let parked = match worker.park_beyond(file, definition.item(), &reading.route)? {
-        Ok(seat) => &mut seat.parked,
+    let (parked, passed) = match reading.position(worker)? {
+        Ok(position) => position,
         Err(failure) => return Ok(Attempt::Failed(definition, 0, failure)),
     };
-    let outcome = reading.go_on(parked, parked.items_passed() - definition.item())?;
+    let outcome = reading.go_on(parked, passed)?;
     // Unlike `coqc`, the REPL lets obligations stay open.
     let has_program = items.iter().any(|item| unit.item(item.item()).command.program);
     let comes_later = unit.document.items[treatments.len()..].iter().any(|it| it.command.kind == Kind::Obligation);
@@ -58,8 +53,8 @@ pub(super) fn joined(worker: &mut Worker, check: &Check) -> Result<Attempt> {
     let mut before = joined::parts(round, check.slice, check.edit_in_place().map(|edit| (definition, edit)));
     let rest = before.split_off(before.iter().rposition(|part| part.item == Some(definition)).unwrap_or(0));
     let reading = Reading::new(round, check, before, rest);
-    match worker.joined_repl(definition.file())?.and_then(|parked| Ok((parked.rewind(&reading.route)?, parked))) {
-        Ok((passed, parked)) => reading.go_on(parked, passed),
+    match reading.position(worker)? {
+        Ok((parked, passed)) => reading.go_on(parked, passed),
         Err(failure) => Ok(Attempt::Failed(definition, 0, failure)),
     }
 }
@@ -80,15 +75,8 @@ pub(super) fn before_overlay<'w>(
     check: &Check,
     overlay: &Overlay,
 ) -> Result<Option<&'w mut Repl>> {
-    let (round, definition) = (worker.round, check.definition);
-    let reading = Reading::new(round, check, overlaid::way(round, check, overlay), Vec::new());
-    let parked = if check.slice.starts_at(definition) {
-        let seat = worker.park_beyond(definition.file(), definition.item(), &reading.route)?;
-        seat.map(|seat| (seat.parked.items_passed() - definition.item(), &mut seat.parked))
-    } else {
-        worker.host_repl(overlay.at.file())?.and_then(|parked| Ok((parked.rewind(&reading.route)?, parked)))
-    };
-    let Ok((passed, parked)) = parked else { return Ok(None) };
+    let reading = Reading::new(worker.round, check, overlaid::way(worker.round, check, overlay), Vec::new());
+    let Ok((parked, passed)) = reading.position(worker)? else { return Ok(None) };
     Ok(matches!(reading.read_shared(parked, passed)?, Attempt::Passed(_)).then_some(&mut parked.repl))
 }
 
@@ -100,6 +88,22 @@ impl<'a> Reading<'a> {
         let (stretch, own) = fork.split(round, rest, fork.twin(check.edit));
         route.extend(&stretch.route);
         Self { round, check, shared, stretch: &stretch.parts, route, own }
+    }
+
+    /// The REPL for it, and how many of the shared parts that has passed.
+    fn position<'w>(&self, worker: &'w mut Worker) -> Result<Reply<(&'w mut Parked, usize)>> {
+        let Check { definition, slice, overlay, .. } = *self.check;
+        if slice.starts_at(definition) {
+            return Ok(worker.park_beyond(definition.file(), definition.item(), &self.route)?.map(|seat| {
+                let passed = seat.parked.items_passed() - definition.item();
+                (&mut seat.parked, passed)
+            }));
+        }
+        let parked = match overlay {
+            Some(overlay) => worker.host_repl(overlay.at.file())?,
+            None => worker.joined_repl(definition.file())?,
+        };
+        Ok(parked.and_then(|parked| parked.rewind(&self.route).map(|passed| (parked, passed))))
     }
 
     /// For a REPL that stands after the first `passed` shared parts.

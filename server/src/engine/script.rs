@@ -1,11 +1,15 @@
 //! The text that Coq gets for an item, a slice or a whole file.
 
 use std::borrow::Cow;
+use std::time::Duration;
 
+use super::worker::cpu_of;
 use crate::graph::{Health, Treatment, Unit};
 use crate::mutate::Edit;
 use crate::prover::Compilation;
 use crate::syntax::{Document, Item, Kind, ProofEnd, Source, WordKind, confine, words};
+
+const WORTH_INCLUDING: Duration = Duration::from_millis(50);
 
 pub(super) type Step<'a> = Cow<'a, [u8]>;
 
@@ -19,6 +23,18 @@ pub(super) struct Script {
 
 /// The sentences for one item. `edit` applies to the first.
 pub(super) fn steps<'a>(unit: &'a Unit, item: usize, treatment: Treatment, edit: Option<&Edit>) -> Vec<Step<'a>> {
+    let written = written_steps(unit, item, treatment, edit);
+    let is_dear = unit.item(item).command.kind == Kind::ModuleExpression && cpu_of(unit, item) >= WORTH_INCLUDING;
+    written.first().filter(|_| is_dear).and_then(|sentence| as_inclusion(sentence)).unwrap_or(written)
+}
+
+/// The same, with every statement as the user wrote it.
+pub(super) fn written_steps<'a>(
+    unit: &'a Unit,
+    item: usize,
+    treatment: Treatment,
+    edit: Option<&Edit>,
+) -> Vec<Step<'a>> {
     let using = unit.facts(item).and_then(|facts| facts.using.as_deref());
     steps_of(&unit.document, item, (treatment, unit.health(item), using), edit)
 }
@@ -58,6 +74,24 @@ pub(super) fn steps_of<'a>(
         steps.push(if is_aborted { &b"Abort."[..] } else { b"Admitted." }.into());
     }
     steps
+}
+
+/// `Module M := F X` as a module that includes `F X`. That has the same contents, and before Rocq 9
+/// it takes Coq about half as long.
+fn as_inclusion(sentence: &[u8]) -> Option<Vec<Step<'static>>> {
+    let all = Vec::from_iter(words(sentence.strip_suffix(b".")?));
+    let (header, [sign, application @ ..]) = all.split_at(all.iter().position(|word| word.kind != WordKind::Name)?)
+    else {
+        return None;
+    };
+    let is_plain = application.iter().all(|word| word.kind == WordKind::Name || word.is("(") || word.is(")"));
+    let name = header.last().filter(|_| sign.is(":=") && is_plain && application.len() > 1)?;
+    let sentences = [
+        [&sentence[..name.span.end], b"."].concat(),
+        [b"Include ", &sentence[sign.span.end..]].concat(),
+        [b"End ", name.text, b"."].concat(),
+    ];
+    Some(sentences.map(Step::from).into())
 }
 
 /// The names of the sections and modules that never end, innermost first.

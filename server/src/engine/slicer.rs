@@ -1,8 +1,10 @@
 //! Chooses what Coq reads in order to check some of a definition's targets.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::RangeBounds;
 use std::time::Duration;
+
+use rustc_hash::FxHashMap;
 
 use super::joined::can_join;
 use super::ledger::skips_script;
@@ -32,19 +34,24 @@ pub(super) struct Slicer {
     thins: bool,
     joins: bool,
     controlled: Option<Slice>,
+    /// By their targets, and whether the mutant adds constants.
+    least: RefCell<FxHashMap<(Vec<ItemRef>, bool), Slice>>,
 }
 
 impl Slicer {
     pub fn new(definition: ItemRef, mutants: Vec<Vec<u8>>) -> Self {
-        Self { definition, mutants, named: OnceCell::new(), thins: true, joins: true, controlled: None }
+        let (named, controlled, least) = Default::default();
+        Self { definition, mutants, named, thins: true, joins: true, controlled, least }
     }
 
     /// `targets` are in order.
     pub fn slice(&self, round: &Round, targets: &[ItemRef], edit: &Edit) -> Slice {
-        let least = self.least_slice(round, targets, edit);
+        let (mut known, adds_constants) = (self.least.borrow_mut(), edit.operator.adds_constants());
+        let entry = known.entry((targets.to_vec(), adds_constants));
+        let least = entry.or_insert_with(|| self.least_slice(round, targets, adds_constants));
         let is_as_good =
-            |known: &&Slice| known.covers(&least) && cost(round, known) <= cost(round, &least).mul_f64(WORTH_A_CONTROL);
-        self.controlled.as_ref().filter(is_as_good).cloned().unwrap_or(least)
+            |known: &&Slice| known.covers(least) && cost(round, known) <= cost(round, least).mul_f64(WORTH_A_CONTROL);
+        self.controlled.as_ref().filter(is_as_good).unwrap_or(least).clone()
     }
 
     /// For reading the statements of `targets`, without their proofs.
@@ -63,9 +70,10 @@ impl Slicer {
     pub fn distrust(&mut self, slice: &Slice, failure: &Failure) {
         self.joins &= slice.is_thin && failure.lacks_instance();
         (self.thins, self.controlled) = (false, None);
+        self.least.get_mut().clear();
     }
 
-    fn least_slice(&self, round: &Round, targets: &[ItemRef], edit: &Edit) -> Slice {
+    fn least_slice(&self, round: &Round, targets: &[ItemRef], adds_constants: bool) -> Slice {
         let mut purpose = self.purpose(round, targets);
         let in_place = match (purpose.read.len() == 1).then(|| Slice::full(&purpose)) {
             Some(slice) if slice.size() < WORTH_THINNING => return slice,
@@ -77,7 +85,7 @@ impl Slicer {
         if purpose.run.iter().any(|item| round.unit(item.file()).item(item.item()).expects_failure) {
             return full;
         }
-        let thin = self.thins.then(|| Slice::thin(&purpose, edit.operator.adds_constants())).flatten();
+        let thin = self.thins.then(|| Slice::thin(&purpose, adds_constants)).flatten();
         let slice = thin.filter(|thin| thin.size() + WORTH_THINNING <= full.size()).unwrap_or(full);
         Slice { is_joined: self.joins && can_join(round, &slice, targets), ..slice }
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Audience;
 use super::joined::JOINED;
 use super::round::Round;
-use super::script::steps;
+use super::script::{Step, steps, written_steps};
 use crate::digest::Digest;
 use crate::error::Result;
 use crate::graph::{Treatment, Unit};
@@ -18,16 +18,16 @@ use crate::syntax::Kind;
 pub(super) struct Worker<'a> {
     pub round: &'a Round<'a>,
     seat: Option<Seat>,
-    /// For slices across files.
-    second: Option<(Errand, Parked)>,
+    /// For slices across files: at most one for each errand, with its file. The last used comes last.
+    others: Vec<(Errand, usize, Parked)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Errand {
-    /// The joined slices that start in this file.
-    Joining(usize),
-    /// The overlays in this file.
-    Hosting(usize),
+    /// The joined slices that start in a file.
+    Joining,
+    /// The overlays in a file.
+    Hosting,
 }
 
 /// A REPL, and what we know of the file that it is in.
@@ -52,9 +52,19 @@ pub(super) enum Gait {
     Proofs,
 }
 
+impl Gait {
+    fn steps(self, unit: &Unit, item: usize, treatment: Treatment) -> Vec<Step<'_>> {
+        if self == Self::Proofs {
+            written_steps(unit, item, treatment, None)
+        } else {
+            steps(unit, item, treatment, None)
+        }
+    }
+}
+
 impl<'a> Worker<'a> {
     pub fn new(round: &'a Round<'a>) -> Self {
-        Self { round, seat: None, second: None }
+        Self { round, seat: None, others: Vec::new() }
     }
 
     /// A REPL that stands just before `item`.
@@ -68,7 +78,7 @@ impl<'a> Worker<'a> {
         if self.seat.as_ref().is_some_and(|seat| seat.unit.file != file || !seat.parked.repl.is_alive()) {
             self.leave();
         }
-        self.second.take_if(|(errand, _)| matches!(*errand, Errand::Joining(first) if first != file));
+        self.others.retain(|&(errand, first, _)| errand != Errand::Joining || first == file);
         if self.seat.is_none() {
             self.make_room();
         }
@@ -89,7 +99,7 @@ impl<'a> Worker<'a> {
     /// A REPL that can load all that a joined slice which starts in `file` requires.
     pub fn joined_repl(&mut self, file: usize) -> Result<Reply<&mut Parked>> {
         let (job, order) = (self.round.job, &self.round.job.workspace.order);
-        self.second_repl(Errand::Joining(file), || {
+        self.other_repl(Errand::Joining, file, || {
             let mut imports = order.imports_of(&[&[file], &order.descendants[file][..]].concat());
             imports.retain(|&import| job.build_of(import).is_some());
             let path = job.workspace.files[file].path.with_file_name(format!("{JOINED}.v"));
@@ -100,44 +110,53 @@ impl<'a> Worker<'a> {
     /// A REPL in a later file, whose requirements are built.
     pub fn host_repl(&mut self, file: usize) -> Result<Reply<&mut Parked>> {
         let job = self.round.job;
-        self.second_repl(Errand::Hosting(file), || job.start_repl(file, &[]))
+        self.other_repl(Errand::Hosting, file, || job.start_repl(file, &[]))
     }
 
-    fn second_repl(
+    fn other_repl(
         &mut self,
         errand: Errand,
+        file: usize,
         start: impl FnOnce() -> Result<Reply<Parked>>,
     ) -> Result<Reply<&mut Parked>> {
-        self.second.take_if(|(former, parked)| *former != errand || !parked.repl.is_alive());
-        if self.second.is_none() {
-            self.make_room();
-        }
-        Ok(match &mut self.second {
-            Some((_, parked)) => Ok(parked),
-            empty => start()?.map(|parked| &mut empty.insert((errand, parked)).1),
-        })
+        let former = self.others.extract_if(.., |other| other.0 == errand).next();
+        let parked = match former.filter(|(_, then, parked)| *then == file && parked.repl.is_alive()) {
+            Some((.., parked)) => Ok(parked),
+            None => {
+                self.make_room();
+                start()?
+            }
+        };
+        Ok(parked.map(|parked| &mut self.others.push_mut((errand, file, parked)).2))
     }
 
     /// To be called between definitions.
     pub fn replace_if_bloated(&mut self) {
         let share = self.round.job.memory_share();
         self.seat.take_if(|seat| seat.parked.is_bloated(share));
-        let held = self.seat.as_ref().map_or(0, |seat| seat.parked.repl.usage().memory_bytes);
-        self.second.take_if(|(_, parked)| held + parked.repl.usage().memory_bytes > share);
+        self.drop_others_until(|held| held.iter().sum::<u64>() <= share);
     }
 
-    /// Gives up the REPLs beside which another Coq process would not fit in this worker's memory.
+    /// Gives up the REPLs beside which one more as large would not fit in this worker's memory.
     pub fn make_room(&mut self) {
-        if self.second.as_ref().is_some_and(|(_, parked)| self.is_crowding(parked)) {
-            self.second = None;
-        }
-        if self.seat.as_ref().is_some_and(|seat| self.is_crowding(&seat.parked)) {
+        let share = self.round.job.memory_share();
+        let has_room = |held: &[u64]| held.iter().chain(held.iter().max()).sum::<u64>() <= share;
+        self.drop_others_until(has_room);
+        if !has_room(&self.held()) {
             self.leave();
         }
     }
 
-    fn is_crowding(&self, parked: &Parked) -> bool {
-        parked.repl.usage().memory_bytes * 2 > self.round.job.memory_share()
+    fn drop_others_until(&mut self, fits: impl Fn(&[u64]) -> bool) {
+        while !self.others.is_empty() && !fits(&self.held()) {
+            self.others.remove(0);
+        }
+    }
+
+    /// The bytes that each REPL holds.
+    fn held(&self) -> Vec<u64> {
+        let all = self.others.iter().map(|(.., parked)| parked).chain(self.seat.as_ref().map(|seat| &seat.parked));
+        all.map(|parked| parked.repl.usage().memory_bytes).collect()
     }
 
     /// An editor keeps the REPL for the next save.
@@ -211,7 +230,7 @@ impl Seat {
         // It stops before each definition, so that it can return there.
         for leg in Vec::from_iter(passed..item).chunk_by(|_, &next| !self.unit.item(next).is_mutable()) {
             let limit = round.job.time_limit(leg.iter().map(|&index| cpu_of(&self.unit, index)).sum());
-            let steps = leg.iter().flat_map(|&index| steps(&self.unit, index, self.treatments[index], None));
+            let steps = leg.iter().flat_map(|&index| self.gait.steps(&self.unit, index, self.treatments[index]));
             if let Err(failure) = self.parked.repl.send_all(&Vec::from_iter(steps), limit, round.job.cancel)? {
                 return Ok(Err(failure));
             }
@@ -234,7 +253,7 @@ fn route(unit: &Unit, gait: Gait) -> (Vec<Treatment>, Vec<Digest>) {
             Gait::Needed if idle[item] => Treatment::Omit,
             _ => unit.in_passing(item),
         };
-        (treatment, Digest::of(steps(unit, item, treatment, None)))
+        (treatment, Digest::of(gait.steps(unit, item, treatment)))
     };
     (0..unit.nodes.len()).map(leg).unzip()
 }

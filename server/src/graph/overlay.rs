@@ -19,8 +19,8 @@ pub struct Overlay {
     pub copies: Vec<ItemRef>,
     /// The last item that can follow, since the next could bring an original back into scope.
     pub last: ItemRef,
-    /// The ways in which the changed items' names are written, each with its last part.
-    pub spellings: BTreeMap<String, String>,
+    /// The ways in which the changed items' names are written.
+    pub spellings: BTreeSet<String>,
     /// For each name that they declare, or that Coq derives from one, its file.
     files: BTreeMap<String, usize>,
 }
@@ -54,8 +54,7 @@ impl Overlay {
         let with_file =
             |item: &ItemRef| with_derived(unit(item.file()), item.item()).zip(std::iter::repeat(item.file()));
         let files = changed.iter().flat_map(with_file).collect();
-        let names = changed.iter().flat_map(|item| declared(unit(item.file()), item.item()));
-        let spellings = names.map(|name| (name.clone(), name)).collect();
+        let spellings = changed.iter().flat_map(|item| declared(unit(item.file()), item.item())).collect();
         let mut overlay = Self { at, changed, copies, last, spellings, files };
 
         let sentences = |item: ItemRef| {
@@ -65,7 +64,7 @@ impl Overlay {
         let following = read().filter(|item| (at..=last).contains(item));
         let all = overlay.copies.iter().copied().chain(following).flat_map(sentences);
         let qualified = Vec::from_iter(all.flat_map(|sentence| overlay.qualified_in(&sentence.text)));
-        overlay.spellings.extend(qualified.iter().map(|(word, _)| (word.as_str().to_owned(), word.label().to_owned())));
+        overlay.spellings.extend(qualified.iter().map(|(word, _)| word.as_str().to_owned()));
         Some(overlay)
     }
 

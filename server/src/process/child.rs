@@ -37,7 +37,7 @@ pub struct Child {
     pipes: [Option<File>; 2],
     reaped: bool,
     /// A wait ends once the child holds more bytes than this.
-    pub memory_limit: Option<u64>,
+    memory_limit: Option<u64>,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
 }
@@ -144,6 +144,10 @@ impl Child {
         self.stdin = None;
         let ending = self.wait_until(|_| false, cpu_limit, cancel)?.unwrap_or(Ending::Crashed);
         Ok(Finished { ending, stdout: std::mem::take(&mut self.stdout), stderr: std::mem::take(&mut self.stderr) })
+    }
+
+    pub fn memory_limit(&self) -> Option<u64> {
+        self.memory_limit
     }
 
     /// Sends what Ctrl-C would.

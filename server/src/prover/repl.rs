@@ -138,7 +138,7 @@ impl Repl {
     }
 
     pub fn memory_limit(&self) -> Option<u64> {
-        self.child.memory_limit
+        self.child.memory_limit()
     }
 
     pub fn usage(&self) -> Usage {

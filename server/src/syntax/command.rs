@@ -110,7 +110,10 @@ impl Command {
 
     /// Whether `text`, which it was read from, declares a record.
     pub fn has_fields(&self, text: &[u8]) -> bool {
-        let all = if self.kind == Kind::Type { Vec::from_iter(words(text)) } else { return false };
+        if self.kind != Kind::Type {
+            return false;
+        }
+        let all = Vec::from_iter(words(text));
         (0..all.len()).any(|index| opens_fields(&all, index))
     }
 
