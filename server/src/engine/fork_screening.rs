@@ -5,19 +5,20 @@ use super::attempt::{self, Attempt, Check};
 use super::control;
 use super::fork::Fork;
 use super::renaming::without_marks;
+use super::trial::ScreenedKill;
 use super::worker::Worker;
 use crate::error::Result;
 use crate::graph::{ItemRef, Slice};
 use crate::mutate::Edit;
 use crate::prover::Failure;
 
-/// The mutants that the slice kills, each with the item that failed. Of the others, nothing is known.
+/// The mutants that the slice kills. Of the others, nothing is known.
 pub(super) fn kills(
     worker: &mut Worker,
     definition: ItemRef,
     slice: &Slice,
     fork: &Fork,
-) -> Result<Vec<(Edit, (ItemRef, Failure))>> {
+) -> Result<Vec<(Edit, ScreenedKill)>> {
     let mut kills = Vec::new();
     for edit in &fork.edits {
         let (check, twin) = (Check { fork: Some(fork), ..Check::new(definition, slice, edit) }, fork.twin(Some(edit)));
@@ -36,7 +37,7 @@ pub(super) fn kills(
             Failure::Rejected(message) => Failure::Rejected(without_marks(&message, twin)),
             other => other,
         };
-        kills.push((edit.clone(), (culprit, failure)));
+        kills.push((edit.clone(), ScreenedKill { culprit, failure, ran: slice.up_to(culprit).run() }));
     }
     Ok(kills)
 }

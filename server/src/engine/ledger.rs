@@ -15,7 +15,7 @@ use super::fate::Fate;
 use super::round::Round;
 use super::{Audience, Mode};
 use crate::digest::Digest;
-use crate::graph::{ItemRef, Target, Unit};
+use crate::graph::{ItemRef, Target, Unit, used_from_sections};
 use crate::mutate::Edit;
 use crate::syntax::ProofEnd;
 
@@ -43,6 +43,8 @@ pub(super) struct Record {
     /// The lemmas that passed with another statement than later slices assumed. While there are
     /// any, its passes prove nothing.
     drifted: FxHashSet<(u32, Digest)>,
+    /// Items have passed beside drifted lemmas, in this request or an earlier one.
+    passed_under_drift: bool,
     /// Coq has worked on it for this request.
     pub is_checked: bool,
 }
@@ -50,6 +52,7 @@ pub(super) struct Record {
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 struct Stored {
     passed: Vec<Digest>,
+    passed_under_drift: bool,
     /// With the stamp of the item that failed.
     fate: Option<(Fate, Digest)>,
 }
@@ -88,10 +91,13 @@ impl Record {
             {
                 return None;
             }
-            Some((fate, then)) => Some(fate).filter(|fate| fate_stamp(round, fate) == Some(then)),
+            Some((fate, then)) => {
+                Some(fate).filter(|fate| fate_stamp(round, ItemRef::new(unit.file, item), fate) == Some(then))
+            }
             None => None,
         };
-        Some(Self { passed_before: stored.passed.into_iter().collect(), fate, ..Self::default() })
+        let (passed_before, passed_under_drift) = (stored.passed.into_iter().collect(), stored.passed_under_drift);
+        Some(Self { passed_before, passed_under_drift, fate, ..Self::default() })
     }
 
     /// Passes outside `targets` are kept only while those are just the definition's own file.
@@ -112,8 +118,9 @@ impl Record {
         let known: Option<Stored> = cache.get(key);
         // It counts again if the edit that outdated it is undone.
         let outdated = || known.as_ref().filter(|_| !is_whole || !self.is_checked)?.fate.clone();
-        let fate = self.fate.clone().and_then(|fate| fate_stamp(round, &fate).map(|stamp| (fate, stamp)));
-        let stored = Stored { passed, fate: fate.or_else(outdated) };
+        let fate =
+            self.fate.as_ref().and_then(|it| Some((it.clone(), fate_stamp(round, ItemRef::new(unit.file, item), it)?)));
+        let stored = Stored { passed, passed_under_drift: self.passed_under_drift, fate: fate.or_else(outdated) };
         if known.as_ref() != Some(&stored) {
             cache.put(key, &stored);
         }
@@ -139,8 +146,16 @@ impl Record {
         self.drifted.iter().filter_map(|&(file, identity)| round.unit(file as usize).find(identity)).collect()
     }
 
+    /// For a survivor that an edit has reopened, since its lemmas may drift no more.
+    pub fn forget_passes_under_drift(&mut self) {
+        if std::mem::take(&mut self.passed_under_drift) {
+            self.passed_before.clear();
+        }
+    }
+
     /// All that the mutant can reach has passed, with every lemma stated as it now is.
     pub fn survive(&mut self, round: &Round, definition: ItemRef) {
+        self.passed_under_drift = self.has_drifted();
         self.drifted.clear();
         let whole = round.impact(definition.file(), definition.item());
         self.pass(round, &whole.targets.iter().map(|target| target.item).collect::<Vec<_>>());
@@ -168,12 +183,16 @@ fn stamp(round: &Round, item: ItemRef) -> Digest {
     if skips_script(round, item) { node.meaning } else { node.check }
 }
 
-fn fate_stamp(round: &Round, fate: &Fate) -> Option<Digest> {
+fn fate_stamp(round: &Round, definition: ItemRef, fate: &Fate) -> Option<Digest> {
     let settings = &round.job.request.settings;
     match fate {
         Fate::Failed { is_timeout, .. } => {
             let limits = is_timeout.then_some([settings.timeout, settings.timeout_factor].map(f64::to_bits));
-            Some(Digest::of((stamp(round, fate.culprit(round)?), limits)))
+            let culprit = fate.culprit(round)?;
+            // Their proofs decide whether they drift.
+            let used = used_from_sections(definition, &[culprit], |file| &**round.unit(file));
+            let stamps = used.into_iter().chain([culprit]).map(|item| stamp(round, item));
+            Some(Digest::of((Vec::from_iter(stamps), limits)))
         }
         _ => Some(Digest::default()),
     }

@@ -1,7 +1,10 @@
 //! The scopes, notations and instances at an overlay can give a text another meaning than it has in its
 //! own place. So Coq prints both terms, and they have to be alike.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
+
+use rustc_hash::FxHashMap;
 
 use super::attempt::Check;
 use super::part::Part;
@@ -15,7 +18,7 @@ use crate::error::Result;
 use crate::graph::{ItemRef, Overlay, Treatment};
 use crate::mutate::Edit;
 use crate::prover::Repl;
-use crate::syntax::{Kind, label, words};
+use crate::syntax::{Kind, WordKind, label, words};
 
 const PRINTING: [&str; 2] = ["Set Printing All.", "Set Printing Depth 1000000."];
 
@@ -29,7 +32,7 @@ pub(super) fn copies_are_faithful(worker: &mut Worker, check: &Check, overlay: &
     let lasting = lasting(round, &overlay.changed);
     let originals = printed(round, repl, &lasting)?;
     let has_copies = originals.is_some() && read(round, repl, &overlaid::copies(round, unmutated, overlay))?;
-    Ok(has_copies && printed(round, repl, &lasting)? == originals)
+    Ok(has_copies && names_mean_copies(round, overlay, repl)? && printed(round, repl, &lasting)? == originals)
 }
 
 /// The mutant's term, to be compared with [`in_place`]. Nothing if Coq infers other terms for its users' copies.
@@ -39,39 +42,69 @@ pub(super) fn in_overlay(worker: &mut Worker, check: &Check, overlay: &Overlay) 
     let Some(repl) = replay::before_overlay(worker, check, overlay)? else { return Ok(None) };
     let users = lasting(round, &overlay.changed[1..]);
     let originals = printed(round, repl, &users)?;
-    let term = term_after(round, repl, &parts[..end], check.definition)?;
+    let term = term_after(round, repl, &parts[..end], check.definition, overlay.at.file())?;
     let are_alike = read(round, repl, &parts[end..])? && printed(round, repl, &users)? == originals;
     Ok(term.filter(|_| are_alike && originals.is_some()))
 }
 
 /// Nothing for an invalid mutant.
-pub(super) fn in_place(worker: &mut Worker, definition: ItemRef, edit: &Edit) -> Result<Option<Digest>> {
+pub(super) fn in_place(worker: &mut Worker, definition: ItemRef, edit: &Edit, host: usize) -> Result<Option<Digest>> {
     let (round, (unit, item)) = (worker.round, worker.round.units(definition));
     let Ok(seat) = worker.park(unit.file, item)? else { return Ok(None) };
     let mutant = Part::new(definition, steps(unit, item, Treatment::Run, Some(edit)));
-    term_after(round, &mut seat.parked.repl, &[mutant], definition)
+    term_after(round, &mut seat.parked.repl, &[mutant], definition, host)
 }
 
-/// Without qualifiers, which Coq chooses by what is in scope.
-fn term_after(round: &Round, repl: &mut Repl, parts: &[Part], definition: ItemRef) -> Result<Option<Digest>> {
+/// Coq qualifies names by what is in scope, so they are written out. One that the project declares only
+/// once goes by its label, since its path depends on the sections and functors around it.
+fn term_after(
+    round: &Round,
+    repl: &mut Repl,
+    parts: &[Part],
+    definition: ItemRef,
+    host: usize,
+) -> Result<Option<Digest>> {
     let term = if read(round, repl, parts)? { printed(round, repl, &[definition])? } else { None };
-    Ok(term.map(|term| Digest::of(Vec::from_iter(words(term.as_bytes()).map(|word| word.label())))))
+    let Some(term) = term else { return Ok(None) };
+    let seen = round.job.workspace.order.with_ancestors([host]);
+    let has_namesake =
+        |full: &str| seen.iter().map(|&file| round.unit(file).count_constants(label(full))).sum::<usize>() > 1;
+    let names = words(term.as_bytes()).filter(|word| word.kind == WordKind::Name).map(|word| word.as_str());
+    let mut written_out = FxHashMap::default();
+    for name in BTreeSet::from_iter(names) {
+        let located = repl.locate(name, round.job.cancel)?;
+        let full = located.full_name().filter(|full| !is_in(round, &seen, full) || has_namesake(full));
+        written_out.extend(full.map(|full| (name, full.to_owned())));
+    }
+    let spelt = words(term.as_bytes()).map(|word| written_out.get(word.as_str()).map_or(word.label(), String::as_str));
+    Ok(Some(Digest::of(Vec::from_iter(spelt))))
 }
 
 /// Otherwise a copy would bring a name into scope, or hide an installed namesake.
 fn names_mean_originals(round: &Round, overlay: &Overlay, repl: &mut Repl) -> Result<bool> {
-    let files = round.job.workspace.order.with_ancestors([overlay.at.file()]);
-    let is_ours = |full: &str| {
-        files.iter().any(|&file| full.strip_prefix(round.unit(file).library()).is_some_and(|it| it.starts_with('.')))
-    };
+    let seen = round.job.workspace.order.with_ancestors([overlay.at.file()]);
     for spelling in &overlay.spellings {
         let (written, plain) =
             (repl.locate(spelling, round.job.cancel)?, repl.locate(label(spelling), round.job.cancel)?);
-        if written != plain || !plain.full_name().is_some_and(is_ours) {
+        if written != plain || !plain.full_name().is_some_and(|full| is_in(round, &seen, full)) {
             return Ok(false);
         }
     }
     Ok(true)
+}
+
+/// The host's options can keep Coq from deriving an induction principle.
+fn names_mean_copies(round: &Round, overlay: &Overlay, repl: &mut Repl) -> Result<bool> {
+    for spelling in &overlay.spellings {
+        if !repl.locate(label(spelling), round.job.cancel)?.full_name().is_some_and(overlaid::is_copy) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+fn is_in(round: &Round, files: &[usize], full_name: &str) -> bool {
+    files.iter().any(|&file| full_name.strip_prefix(round.unit(file).library()).is_some_and(|it| it.starts_with('.')))
 }
 
 /// A `Let` is gone after its section, and shows in its users.
@@ -96,8 +129,8 @@ fn printed(round: &Round, repl: &mut Repl, items: &[ItemRef]) -> Result<Option<S
             Kind::Type | Kind::Let => it.command.names.get(..1).unwrap_or_default(),
             _ => &[],
         };
-        let verb = if it.hides_proof() { "Check @" } else { "Print Term " };
-        names.iter().map(move |name| format!("{verb}{}.", name.text))
+        let verbs: &[&str] = if it.hides_proof() { &["Check @", "Print Implicit "] } else { &["Print Term "] };
+        names.iter().flat_map(move |name| verbs.iter().map(move |verb| format!("{verb}{}.", name.text)))
     });
     let mut all = String::new();
     for sentence in PRINTING.map(str::to_owned).into_iter().chain(queries) {

@@ -41,7 +41,11 @@ pub(super) fn rest<'a>(round: &'a Round, check: &Check, overlay: &Overlay) -> Ve
 
 /// Coq qualifies a name that is shadowed.
 pub(super) fn shows_an_original(overlay: &Overlay, message: &str) -> bool {
-    overlay.qualified_in(message.as_bytes()).iter().any(|(word, _)| !word.as_str().contains(MODULE))
+    overlay.qualified_in(message.as_bytes()).iter().any(|(word, _)| !is_copy(word.as_str()))
+}
+
+pub(super) fn is_copy(qualified_name: &str) -> bool {
+    qualified_name.contains(MODULE)
 }
 
 /// A guess at the time that Coq takes for each mutant.

@@ -9,6 +9,7 @@ use super::round::Round;
 use super::slicer::{Slicer, cost, cost_within, is_worth_sparing};
 use super::stages::Stages;
 use super::suspects::Suspects;
+use super::trial::ScreenedKill;
 use super::worker::Worker;
 use super::{control, likeness, overlaid};
 use crate::digest::Digest;
@@ -22,7 +23,7 @@ const MOST_HOSTS: usize = 3;
 
 pub(super) enum Screened {
     /// Provided that the mutant is this term in its own place too.
-    Killed(ItemRef, Failure, Digest),
+    Killed(ScreenedKill, Digest),
     /// It is for other checks to decide, which go on from here.
     Passed(Stages),
     /// No overlay can stand for it.
@@ -70,7 +71,8 @@ pub(super) fn screen(
                 if control::passed(worker, &check, culprit, sentence)?.is_some()
                     && let Some(term) = likeness::in_overlay(worker, &check, &overlay)?
                 {
-                    return Ok(Screened::Killed(culprit, failure, term));
+                    let ran = slice.up_to(culprit).run();
+                    return Ok(Screened::Killed(ScreenedKill { culprit, failure, ran }, term));
                 }
                 break;
             }

@@ -198,3 +198,26 @@ impl Script {
         self.sentence_at(placed.filter(|&at| at >= reached.start).or(placed.map(|_| reached.start)).or(next)?)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_plain_application_becomes_an_inclusion() {
+        let included = |text: &str| as_inclusion(text.as_bytes()).map(|steps| steps.join(&b' '));
+        assert_eq!(
+            included("Module Import M := F.Make (G X) Y.").unwrap(),
+            b"Module Import M. Include  F.Make (G X) Y. End M."
+        );
+        for other in [
+            "Module M := N.",
+            "Module M : S := F X.",
+            "Module M (X : S) := F X.",
+            "Module M := F X <+ G.",
+            "Include F X.",
+        ] {
+            assert_eq!(included(other), None, "{other}");
+        }
+    }
+}

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::attempt::{self, Attempt, Check, WHOLE};
 use super::fate::Fate;
 use super::fork::Fork;
-use super::ledger::Record;
+use super::ledger::{Record, skips_script};
 use super::overlay_screening::{self, Screened};
 use super::round::{Extent, Round};
 use super::slicer::Slicer;
@@ -17,7 +17,7 @@ use super::suspects::Suspects;
 use super::worker::Worker;
 use super::{control, fork_screening, likeness, recompile};
 use crate::error::Result;
-use crate::graph::{Impact, ItemRef, Slice, Target};
+use crate::graph::{Impact, ItemRef, Slice, Target, unsettled_lemmas};
 use crate::mutate::Edit;
 use crate::process::retried;
 use crate::prover::Failure;
@@ -31,7 +31,15 @@ pub(super) struct Trials {
     stages: FxHashMap<Edit, Stages>,
     /// The open mutants that no overlay or fork has tried, in the order in which they will be decided.
     unscreened: Vec<Edit>,
-    screened_kills: FxHashMap<Edit, (ItemRef, Failure)>,
+    screened_kills: FxHashMap<Edit, ScreenedKill>,
+}
+
+/// A failure in an overlay or after a fork.
+pub(super) struct ScreenedKill {
+    pub culprit: ItemRef,
+    pub failure: Failure,
+    /// The items that Coq ran up to there.
+    pub ran: Vec<ItemRef>,
 }
 
 /// Files that have to be built before the mutant can be decided.
@@ -52,9 +60,9 @@ impl Trials {
         for &(edit, record) in mutants {
             let open = if record.has_drifted() { Vec::new() } else { open_targets(worker.round, impact, record) };
             match overlay_screening::screen(worker, impact, open, edit, (&mut self.slicer, &self.suspects))? {
-                Screened::Killed(culprit, failure, term) => {
-                    self.suspects.add(culprit);
-                    kills.push((edit, (culprit, failure), term));
+                Screened::Killed(kill, term) => {
+                    self.suspects.add(kill.culprit);
+                    kills.push((edit, kill, term));
                 }
                 Screened::Passed(stages) => _ = self.stages.insert(edit.clone(), stages),
                 Screened::Untried => self.unscreened.push(edit.clone()),
@@ -62,7 +70,7 @@ impl Trials {
         }
         // Only now, since the REPL may have to leave that way.
         for (edit, kill, term) in kills {
-            if likeness::in_place(worker, self.definition, edit)? == Some(term) {
+            if likeness::in_place(worker, self.definition, edit, kill.culprit.file())? == Some(term) {
                 self.screened_kills.insert(edit.clone(), kill);
             }
         }
@@ -80,22 +88,18 @@ impl Trials {
     ) -> Result<Needs> {
         let round = worker.round;
         let mut stages = self.stages.remove(edit).unwrap_or_else(|| Stages::new(self.definition));
-        self.take_screened_kill(round, edit, record);
+        record.forget_passes_under_drift();
         while record.fate.is_none() {
             let open = open_targets(round, impact, record);
-            if open.is_empty() {
+            if open.is_empty() || self.take_screened_kill(round, &open, edit, record) {
                 break;
             }
             let targets =
                 stages.next(round, &open, self.suspects.of(edit), |targets| self.slicer.slice(round, targets, edit));
-            match self.check(worker, &targets, edit, record)? {
-                None if record.fate.is_some() => {}
-                None => record.pass(round, &targets),
-                Some(unsound) => {
-                    let stale: Needs =
-                        unsound.files.keys().copied().filter(|&file| round.job.build_of(file).is_none()).collect();
-                    return if stale.is_empty() { self.rebuild(round, edit, record, all_built) } else { Ok(stale) };
-                }
+            if let Some(unsound) = self.check(worker, &targets, &open, edit, record)? {
+                let stale =
+                    Needs::from_iter(unsound.files.into_keys().filter(|&file| round.job.build_of(file).is_none()));
+                return if stale.is_empty() { self.rebuild(round, edit, record, all_built) } else { Ok(stale) };
             }
         }
         Ok(Needs::new())
@@ -118,7 +122,7 @@ impl Trials {
             let drifted = record.drifted(round);
             let reached = drifted.iter().flat_map(|lemma| round.impact(lemma.file(), lemma.item()).targets);
             let reached = reached.map(|target| target.item).filter(|item| !round.job.is_blocked(item.file()));
-            if self.check(worker, &Vec::from_iter(reached.collect::<BTreeSet<_>>()), edit, record)?.is_some() {
+            if self.check(worker, &Vec::from_iter(reached.collect::<BTreeSet<_>>()), &[], edit, record)?.is_some() {
                 return self.rebuild(round, edit, record, all_built);
             }
             if record.fate.is_none() && record.drifted(round) == drifted {
@@ -160,27 +164,35 @@ impl Trials {
         if is_ready { unbuilt } else { [unbuilt, vec![self.definition.file()]].concat() }
     }
 
-    /// Runs `targets` with the mutant, and records a failure or any drift. Returns their slice if
-    /// that fails without the mutant too.
+    /// Runs `targets` with the mutant, and records how that went. Returns their slice if that fails
+    /// without the mutant too.
     fn check(
         &mut self,
         worker: &mut Worker,
         targets: &[ItemRef],
+        open: &[Target],
         edit: &Edit,
         record: &mut Record,
     ) -> Result<Option<Slice>> {
         let round = worker.round;
         // A lemma that has drifted cannot be admitted as it was.
-        let run = Vec::from_iter(&record.drifted(round) | &targets.iter().copied().collect());
-        let slice = self.slicer.slice(round, &run, edit);
+        let mut run = Vec::from_iter(&record.drifted(round) | &targets.iter().copied().collect());
+        let mut slice = self.slicer.slice(round, &run, edit);
+        while let more @ [_, ..] = &self.unsettled(round, &slice.run(), open, record)[..] {
+            run = Vec::from_iter(BTreeSet::from_iter([&run, more].concat()));
+            slice = self.slicer.slice(round, &run, edit);
+        }
         record.is_checked = true;
         self.fork(worker, &slice, &run, edit)?;
-        if self.take_screened_kill(round, edit, record) {
+        if self.take_screened_kill(round, open, edit, record) {
             return Ok(None);
         }
         let check = Check::new(self.definition, &slice, edit);
         match retried(|| attempt::attempt(worker, &check), Attempt::is_lost)? {
-            Attempt::Passed(drifted) => record.drift(round, &drifted),
+            Attempt::Passed(drifted) => {
+                record.drift(round, &drifted);
+                record.pass(round, &run);
+            }
             Attempt::Failed(item, sentence, failure)
                 if !check.may_blame_shortcut(item, &failure)
                     && (failure.is_lost() || self.passes_unmutated(worker, &check, item, sentence)?) =>
@@ -190,7 +202,7 @@ impl Trials {
             Attempt::Failed(.., failure) if slice.is_thin || slice.is_joined => {
                 tracing::info!("a shortcut may be to blame: {failure}");
                 self.slicer.distrust(&slice, &failure);
-                return self.check(worker, targets, edit, record);
+                return self.check(worker, targets, open, edit, record);
             }
             Attempt::Failed(..) => return Ok(Some(slice)),
         }
@@ -207,10 +219,20 @@ impl Trials {
         Ok(())
     }
 
-    /// A screening admits lemmas as they were, so it says nothing of a mutant under which some have drifted.
-    fn take_screened_kill(&mut self, round: &Round, edit: &Edit, record: &mut Record) -> bool {
-        let kill = self.screened_kills.remove(edit).filter(|_| !record.has_drifted());
-        kill.map(|(culprit, failure)| self.kill(round, record, culprit, WHOLE, failure)).is_some()
+    /// A screening admits lemmas as they were, so it says nothing of a mutant under which they may drift.
+    fn take_screened_kill(&mut self, round: &Round, open: &[Target], edit: &Edit, record: &mut Record) -> bool {
+        let kill = self.screened_kills.remove(edit);
+        let kill =
+            kill.filter(|kill| !record.has_drifted() && self.unsettled(round, &kill.ran, open, record).is_empty());
+        kill.map(|kill| self.kill(round, record, kill.culprit, WHOLE, kill.failure)).is_some()
+    }
+
+    /// The lemmas that may drift, and that the `ran` items use and do not include. Both lists are in order.
+    fn unsettled(&self, round: &Round, ran: &[ItemRef], open: &[Target], record: &Record) -> Vec<ItemRef> {
+        let (drifted, unit) = (record.drifted(round), |file: usize| &**round.unit(file));
+        let is_open = |item: ItemRef| open.binary_search_by_key(&item, |target| target.item).is_ok();
+        let all = unsettled_lemmas(self.definition, ran, |it| drifted.contains(&it), is_open, unit);
+        all.into_iter().filter(|&item| ran.binary_search(&item).is_err() && !skips_script(round, item)).collect()
     }
 
     fn kill(&mut self, round: &Round, record: &mut Record, culprit: ItemRef, sentence: usize, failure: Failure) {

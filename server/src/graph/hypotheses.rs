@@ -16,7 +16,9 @@ impl Slice {
         run.iter().any(|target| {
             // A name inside a module is taken wherever it is imported.
             let is_newly_taken = |name: &str| {
-                self.files.range(..target.file()).any(|(&file, _)| unit(file).has_outermost_constant(name))
+                let has_it = |file: usize, end: usize| unit(file).outermost_constants(name).any(|item| item < end);
+                self.files.range(..target.file()).any(|(&file, _)| has_it(file, usize::MAX))
+                    && !has_it(target.file(), target.item())
             };
             can_name_a_hypothesis(*target, is_newly_taken, order, &unit)
         })
@@ -34,14 +36,16 @@ pub(super) fn can_name_a_hypothesis<'a>(
         let mut seen = order.ancestors[target.file()].iter().copied().chain([target.file()]);
         name.chars().count() == 1 || seen.any(|file| unit(file).binders().contains(name))
     };
-    let mut names = in_script(unit(target.file()), target.item()).flat_map(|name| [name, without_number(name)]);
-    names.any(|name| is_taken(name) && can_be_chosen(name))
+    in_script(unit(target.file()), target.item()).any(|name| {
+        let spellings = [name, without_number(name)];
+        spellings.into_iter().any(&is_taken) && spellings.into_iter().any(can_be_chosen)
+    })
 }
 
 impl Unit {
-    fn has_outermost_constant(&self, name: &str) -> bool {
-        let mut items = self.exports.qualified.get(name).into_iter().flatten();
-        items.any(|&item| is_constant(self.item(item).command.kind))
+    fn outermost_constants(&self, name: &str) -> impl Iterator<Item = usize> {
+        let items = self.exports.qualified.get(name).into_iter().flatten().copied();
+        items.filter(|&item| is_constant(self.item(item).command.kind))
     }
 
     fn binders(&self) -> &FxHashSet<String> {

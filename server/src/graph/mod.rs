@@ -3,6 +3,7 @@
 mod change;
 mod cue;
 mod discarded;
+mod drift;
 mod erasure;
 mod exports;
 mod facts;
@@ -23,6 +24,7 @@ mod stamp;
 mod unit;
 
 pub use change::affected_since;
+pub use drift::{unsettled_lemmas, used_from_sections};
 pub use facts::{FileFacts, Health, ItemFacts};
 pub use impact::{Impact, Target};
 pub use link::Knowledge;

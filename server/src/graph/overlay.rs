@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::cue::ends_with_block;
+use super::names::is_constant;
 use super::shadowing::{Shadowing, can_shadow};
 use super::{FileOrder, Impact, ItemRef, Slice, Treatment, Unit};
 use crate::mutate::Edit;
@@ -103,6 +104,8 @@ fn with_setting(slice: &Slice, unit: &Unit, changed: &[ItemRef], at: ItemRef) ->
             Kind::Section => sections.contains(&index),
             Kind::End => it.partner.is_some_and(|opener| sections.contains(&opener)),
             Kind::Module | Kind::ModuleExpression => false,
+            // The copy of a local instance would be another constant.
+            kind if is_constant(kind) => false,
             kind => {
                 let is_local = ends_with_block(unit, index) && (kind == Kind::Other || !changes_scope(unit, index));
                 let is_needed = next.is_some_and(|&next| is_in_force(unit, item, next));
@@ -113,13 +116,17 @@ fn with_setting(slice: &Slice, unit: &Unit, changed: &[ItemRef], at: ItemRef) ->
     (0..unit.nodes.len()).map(|item| ItemRef::new(unit.file, item)).filter(is_wanted).collect()
 }
 
-/// The names that outlast its section.
+/// The names that outlast its section. A type's include its induction principles.
 pub(super) fn declared(unit: &Unit, item: usize) -> impl Iterator<Item = String> {
     let command = &unit.item(item).command;
-    command.names.iter().filter(|_| !matches!(command.kind, Kind::Variable | Kind::Let)).map(|name| name.text.clone())
+    let own = command.names.iter().filter(|_| !matches!(command.kind, Kind::Variable | Kind::Let));
+    own.map(|name| name.text.clone()).chain(compiled(unit, item).filter(|_| command.kind == Kind::Type))
 }
 
 fn with_derived(unit: &Unit, item: usize) -> impl Iterator<Item = String> {
-    let compiled = unit.facts(item).into_iter().flat_map(|facts| &facts.constants).map(|name| label(name).to_owned());
-    compiled.chain(declared(unit, item).flat_map(|name| [format!("Build_{name}"), name]))
+    compiled(unit, item).chain(declared(unit, item).flat_map(|name| [format!("Build_{name}"), name]))
+}
+
+fn compiled(unit: &Unit, item: usize) -> impl Iterator<Item = String> {
+    unit.facts(item).into_iter().flat_map(|facts| &facts.constants).map(|name| label(name).to_owned())
 }

@@ -103,6 +103,11 @@ impl Slice {
         all.filter(|(_, treatment)| *treatment != Treatment::Omit)
     }
 
+    /// Those whose proofs Coq does not skip, in order.
+    pub fn run(&self) -> Vec<ItemRef> {
+        self.items().filter(|(_, treatment)| *treatment == Treatment::Run).map(|(item, _)| item).collect()
+    }
+
     pub fn last(&self) -> Option<ItemRef> {
         let (&file, treatments) = self.files.last_key_value()?;
         Some(ItemRef::new(file, treatments.len().checked_sub(1)?))

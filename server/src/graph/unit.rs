@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::cue::Cue;
 use super::erasure::Erasure;
 use super::exports::Exports;
+use super::names::is_constant;
 use super::stamp::Context;
 use super::{FileFacts, Health, ItemFacts};
 use crate::digest::Digest;
@@ -148,6 +149,12 @@ impl Unit {
     /// Whether it has a module with this name, at any depth.
     pub fn has_module(&self, name: &str) -> bool {
         self.exports.modules.contains_key(name)
+    }
+
+    /// How many of its items declare a constant with this label. A module's copies do not count.
+    pub fn count_constants(&self, label: &str) -> usize {
+        let items = self.exports.short.get(label).into_iter().flatten();
+        items.filter(|&&item| is_constant(self.item(item).command.kind)).count()
     }
 
     /// From the last build that had an item with this text.

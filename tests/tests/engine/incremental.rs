@@ -101,3 +101,22 @@ fn a_moved_project_keeps_its_verdicts() {
     let output = Output::of(command.env("ROCQ_MUTANTS_CACHE", sandbox.cache()));
     assert_eq!(work(&serde_json::from_str(&output.stdout).unwrap()), (0, 0));
 }
+
+#[test]
+fn a_proof_that_starts_or_stops_drifting_reopens_its_users() {
+    let text = |script: &str| {
+        format!(
+            "Definition on := true. Section S. Hypothesis h : true = on.
+             Lemma inner : on = on. Proof. {script}. Qed. End S.
+             Lemma user : on = on. Proof. apply inner; reflexivity. Qed."
+        )
+    };
+    let (drifts, stays) = ("unfold on in *; assumption || reflexivity", "pose proof h; reflexivity");
+    let sandbox = project(&[]);
+    for (script, expected) in
+        [(stays, "on BTF Killed user"), (drifts, "on BTF Survived"), (stays, "on BTF Killed user")]
+    {
+        sandbox.write("A.v", text(script));
+        assert_eq!(summary(&run(&sandbox)), [expected]);
+    }
+}

@@ -7,19 +7,31 @@ use crate::{cross_checked_with, project, summary};
 
 const OVERLAID: &[&str] = &["overlaid=true"];
 const JOINED: &[&str] = &["joined=true", "forked=true"];
+const UNFAITHFUL: &[&str] = &["joined=true", "is_faithful=false", "forked=true"];
 const ALL: &[&str] = &["joined=true", "overlaid=true"];
 
-#[track_caller]
-fn check_in_file(before: &str, after: &str, expected: &[&str], taken: &[&str]) {
-    check(&[("A.v", &format!("{before}\n{}{after}", long_stretch("")))], expected, taken);
+fn one_file(before: &str, after: &str) -> String {
+    format!("{before}\n{}{after}", long_stretch(""))
 }
 
 /// A long file lies between the two.
+fn three_files(first: &str, last: &str) -> [(&'static str, String); 3] {
+    let between = format!("Require Export Case.A. {}", long_stretch(""));
+    [("A.v", first.to_owned()), ("B.v", between), ("C.v", format!("Require Import Case.B. {last}"))]
+}
+
+#[track_caller]
+fn check_in_file(before: &str, after: &str, expected: &[&str], taken: &[&str]) {
+    check(&[("A.v", &one_file(before, after))], expected, taken);
+}
+
 #[track_caller]
 fn check_across_files(first: &str, last: &str, expected: &[&str], taken: &[&str]) {
-    let [between, last] =
-        [format!("Require Export Case.A. {}", long_stretch("")), format!("Require Import Case.B. {last}")];
-    check(&[("A.v", first), ("B.v", &between), ("C.v", &last)], expected, taken);
+    check(&three_files(first, last).each_ref().map(|(name, text)| (*name, text.as_str())), expected, taken);
+}
+
+fn verdicts_in_file(before: &str, after: &str, operator: &str) -> Vec<String> {
+    summary(&cross_checked_with(&project(&[("A.v", &one_file(before, after))]), "rdeps", operator))
 }
 
 #[test]
@@ -110,8 +122,7 @@ fn a_copy_that_means_something_else_beside_its_lemma_kills_nothing() {
         ),
         format!("{flags} {} #[export] Instance two : Flag := Nat.even 1.", masked("flag")),
     ] {
-        let sandbox = project(&[("A.v", &format!("{before} {}{holds}", long_stretch("")))]);
-        assert_eq!(summary(&cross_checked_with(&sandbox, "rdeps", "BTF")), ["d BTF Survived"]);
+        assert_eq!(verdicts_in_file(&before, holds, "BTF"), ["d BTF Survived"]);
     }
 }
 
@@ -127,9 +138,8 @@ fn a_user_of_the_mutant_infers_no_later_instance() {
     let before = "Class Known (b : bool) := value : nat. Definition d := true.
          #[export] Instance yes : Known true := 2. #[export] Instance no : Known false := 2.
          Definition user := @value d _. #[export] Instance later : Known false := 3.";
-    let text = format!("{before} {} Lemma holds : user = 2. Proof. reflexivity. Qed.", long_stretch(""));
-    let found = cross_checked_with(&project(&[("A.v", &text)]), "rdeps", "BTF");
-    assert_eq!(summary(&found)[0], "d BTF Survived");
+    let after = "Lemma holds : user = 2. Proof. reflexivity. Qed.";
+    assert_eq!(verdicts_in_file(before, after, "BTF")[0], "d BTF Survived");
 }
 
 #[test]
@@ -141,8 +151,7 @@ fn a_notation_or_a_tactic_is_not_read_again() {
          Ltac either := first [left; unfold both; reflexivity | right; apply add_0_r]. Require Import BinInt. Import Z.";
     let by_tactic = "Lemma holds (n : nat) : both n = true \\/ (n + 0 = n)%nat. Proof. either. Qed.";
     for (before, after) in [(before, after), (with_tactic, by_tactic)] {
-        let sandbox = project(&[("A.v", &format!("{before} {}{after}", long_stretch("")))]);
-        assert_eq!(summary(&cross_checked_with(&sandbox, "rdeps", "BTF")), ["both BTF Survived"]);
+        assert_eq!(verdicts_in_file(before, after, "BTF"), ["both BTF Survived"]);
     }
 }
 
@@ -163,13 +172,10 @@ fn a_copy_puts_nothing_in_force_that_was_not() {
 
 #[test]
 fn a_dropped_constructor_can_become_a_variable() {
-    let text = format!(
-        "Inductive t : nat -> Prop := low : t 0 | high : t 1. {}
-         Lemma some : True. Proof. pose (fun x : t 0 => match x return True with low => I | _ => I end). exact I. Qed.",
-        long_stretch("")
-    );
-    let found = cross_checked_with(&project(&[("A.v", &text)]), "rdeps", "RDC");
-    assert_eq!(summary(&found).len(), 2);
+    let before = "Inductive t : nat -> Prop := low : t 0 | high : t 1.";
+    let after = "Lemma some : True.
+         Proof. pose (fun x : t 0 => match x return True with low => I | _ => I end). exact I. Qed.";
+    assert_eq!(verdicts_in_file(before, after, "RDC").len(), 2);
 }
 
 #[test]
@@ -177,6 +183,9 @@ fn a_copy_does_not_take_the_name_of_a_hypothesis() {
     let last = "Lemma either : forall n : nat, A.n = true \\/ A.n = false.
          Proof. intros. first [left; reflexivity | destruct n as [|?]; cbv; auto]. Qed.";
     check_across_files("Definition n := true.", last, &["n BTF Survived"], &[]);
+    let last = "Lemma either : forall n : nat, forall n : nat, A.n0 = true \\/ A.n0 = false.
+         Proof. intros. first [left; reflexivity | right; destruct n0 as [|?]; reflexivity]. Qed.";
+    check_across_files("Definition n0 := true.", last, &["n0 BTF Survived"], &[]);
 }
 
 #[test]
@@ -189,8 +198,46 @@ fn a_copy_is_not_made_where_its_section_has_changed_what_it_names() {
 
 #[test]
 fn a_message_has_the_users_names() {
-    let text =
-        format!("Definition lit := true. {} Lemma holds : A.lit = true. Proof. reflexivity. Qed.", long_stretch(""));
+    let text = one_file("Definition lit := true.", "Lemma holds : A.lit = true. Proof. reflexivity. Qed.");
     let report = project(&[("A.v", &text)]).report(&["--operators", "mcoq"]).to_string();
     assert!(report.contains(r#"with \"lit\""#) && !report.contains("Overlay"), "{report}");
+}
+
+#[test]
+fn a_local_instance_is_not_declared_again() {
+    let first = "Class Flag := flag : bool. #[local] Instance usual : Flag := Nat.even 1. Definition d := true.";
+    let last =
+        "#[local] Instance usual : Flag := Nat.even 2. Lemma holds : orb d usual = true. Proof. reflexivity. Qed.";
+    check_across_files(first, last, &["d BTF Survived"], ALL);
+}
+
+#[test]
+fn a_copy_keeps_its_implicit_arguments_and_its_principles() {
+    let first =
+        "Definition d := true. Lemma any (n : nat) (same : n = n) : orb d (negb d) = true. Proof. reflexivity. Qed.";
+    let last = "Set Implicit Arguments. Lemma either : d = true \\/ orb d (negb d) = true.
+         Proof. first [left; reflexivity | right; exact (any 0 eq_refl)]. Qed.";
+    check_across_files(first, last, &["d BTF Survived"], UNFAITHFUL);
+    let last = "Unset Elimination Schemes. Lemma either b (x : t b) : b = true \\/ b = false.
+         Proof. first [left; destruct x; reflexivity | right; induction x; reflexivity]. Qed.";
+    check_across_files("Inductive t : bool -> Set := k : t true.", last, &["t BTF Survived"], UNFAITHFUL);
+}
+
+#[test]
+fn a_principle_of_a_copy_hides_no_namesake() {
+    let last = "Definition t_rec := Nat.even 2. Lemma either b (x : t b) : b = true \\/ b = false.
+         Proof. destruct x; first [left; reflexivity | right; pose (negb t_rec); reflexivity]. Qed.";
+    check_across_files("Inductive t : bool -> Set := k : t true.", last, &["t BTF Survived"], &["joined=true"]);
+}
+
+#[test]
+fn a_mutant_is_not_taken_for_one_that_has_a_namesake_in_it() {
+    let own = "Module Early. Definition sub := Nat.sub. End Early. Infix \"-\" := Early.sub : nat_scope.";
+    for earlier in ["", own] {
+        let before = format!(
+            "{earlier} Definition d (n : nat) := n + n. Definition sub := Nat.pow. Infix \"-\" := sub : nat_scope."
+        );
+        let after = "Lemma holds : d (pred 1) = pred 1. Proof. reflexivity. Qed.";
+        check_in_file(&before, after, &["d NPM Survived"], OVERLAID);
+    }
 }

@@ -1,9 +1,9 @@
 //! Thin slices, joined files and drifting lemmas: each is really taken, and changes no verdict.
 
-use rocq_mutants_tests::generated::idle_instances;
+use rocq_mutants_tests::generated::{idle_instances, long_stretch};
 use rocq_mutants_tests::{Output, Sandbox};
 
-use crate::{cross_checked, project, summary};
+use crate::{cross_checked, cross_checked_with, project, summary};
 
 /// Checks the verdicts against plain rebuilds, and that only the `taken` shortcuts were needed.
 #[track_caller]
@@ -138,6 +138,26 @@ fn a_kill_is_not_taken_from_a_drifted_lemmas_old_statement() {
         Lemma user : on = false \\/ on = true. Proof. first [left; exact inner | right; reflexivity]. Qed.";
     let found = summary(&cross_checked(&project(&[("A.v", first), ("B.v", second)]), "rdeps"));
     assert_eq!(found[0], "on BTF Survived");
+}
+
+#[test]
+fn a_lemma_that_can_lose_a_hypothesis_is_run_before_its_user() {
+    let section = "Section S. Hypothesis h : true = snd d.
+        Lemma inner : snd d = snd d. Proof. unfold d in *. assumption || reflexivity. Qed.
+        Lemma outer : snd d = snd d. Proof. exact inner. Qed. End S.";
+    for used in ["inner", "outer"] {
+        let user = format!(
+            "Lemma user : fst d = true /\\ snd d = snd d. Proof. split; [reflexivity | apply {used}; reflexivity]. Qed."
+        );
+        let (definition, stretch) = ("Definition d := (true, true).", long_stretch(""));
+        let [later, last] =
+            [format!("Require Export Case.A. {section} {stretch}"), format!("Require Import Case.B. {user}")];
+        let whole = [definition, section, &user].join(" ");
+        for files in [&[("A.v", &*whole)][..], &[("A.v", definition), ("B.v", &later), ("C.v", &last)]] {
+            let found = cross_checked_with(&project(files), "rdeps", "BTF");
+            assert_eq!(summary(&found), ["d BTF Killed user", "d BTF Survived"]);
+        }
+    }
 }
 
 #[test]
