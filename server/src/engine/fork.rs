@@ -49,8 +49,13 @@ pub(super) struct Stretch {
 
 impl Fork {
     /// A fork for the first of `edits`, if one pays. `run` are the slice's targets, in order.
-    pub fn plan(round: &Round, definition: ItemRef, slice: &Slice, run: &[ItemRef], edits: &[&Edit]) -> Option<Self> {
+    pub fn plan(round: &Round, definition: ItemRef, slice: &Slice, run: &[ItemRef], edits: &[Edit]) -> Option<Self> {
         let first_target = *run.iter().find(|&&target| target > definition)?;
+        // One twin only spares the way for its control, which it needs only if it fails.
+        let may_fail = || run.iter().any(|item| round.unit(item.file()).item(item.item()).is_lemma());
+        if edits.len() == 1 && !may_fail() {
+            return None;
+        }
         if !slice.is_replayed(definition) || cost_within(round, slice, definition..first_target) < WORTH_SPARING {
             return None;
         }
@@ -85,7 +90,7 @@ impl Fork {
         // The slice was thinned for the first, and can lack the instances about a constant that another adds.
         let fits_slice =
             |edit: &Edit| !slice.is_thin || first.operator.adds_constants() || !edit.operator.adds_constants();
-        let edits = edits.iter().copied().filter(|edit| fits_slice(edit) && keeps_names(edit));
+        let edits = edits.iter().filter(|edit| fits_slice(edit) && keeps_names(edit));
         let edits = edits.take(MOST_TWINS).cloned().collect();
         let (failed, stretch, lookups) = Default::default();
         Some(Self { at, edits, id: fastrand::u64(..), copied, failed, stretch, lookups })

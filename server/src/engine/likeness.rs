@@ -55,8 +55,7 @@ pub(super) fn in_place(worker: &mut Worker, definition: ItemRef, edit: &Edit, ho
     term_after(round, &mut seat.parked.repl, &[mutant], definition, host)
 }
 
-/// Coq qualifies names by what is in scope, so they are written out. One that the project declares only
-/// once goes by its label, since its path depends on the sections and functors around it.
+/// Coq qualifies names by what is in scope, so they are spelt in one way.
 fn term_after(
     round: &Round,
     repl: &mut Repl,
@@ -67,17 +66,23 @@ fn term_after(
     let term = if read(round, repl, parts)? { printed(round, repl, &[definition])? } else { None };
     let Some(term) = term else { return Ok(None) };
     let seen = round.job.workspace.order.with_ancestors([host]);
-    let has_namesake =
-        |full: &str| seen.iter().map(|&file| round.unit(file).count_constants(label(full))).sum::<usize>() > 1;
     let names = words(term.as_bytes()).filter(|word| word.kind == WordKind::Name).map(|word| word.as_str());
-    let mut written_out = FxHashMap::default();
+    let mut spellings = FxHashMap::default();
     for name in BTreeSet::from_iter(names) {
         let located = repl.locate(name, round.job.cancel)?;
-        let full = located.full_name().filter(|full| !is_in(round, &seen, full) || has_namesake(full));
-        written_out.extend(full.map(|full| (name, full.to_owned())));
+        spellings.extend(located.full_name().map(|full| (name, distinctive(round, &seen, full).to_owned())));
     }
-    let spelt = words(term.as_bytes()).map(|word| written_out.get(word.as_str()).map_or(word.label(), String::as_str));
+    let spelt = words(term.as_bytes()).map(|word| spellings.get(word.as_str()).map_or(word.as_str(), String::as_str));
     Ok(Some(Digest::of(Vec::from_iter(spelt))))
+}
+
+/// The end of a full name that tells it from its namesakes in `files`. The rest depends on the sections
+/// and functors around it.
+fn distinctive<'n>(round: &Round, files: &[usize], full_name: &'n str) -> &'n str {
+    let namesakes = Vec::from_iter(files.iter().flat_map(|&file| round.unit(file).full_names(label(full_name))));
+    let mut ends = full_name.rmatch_indices('.').map(|(dot, _)| &full_name[dot..]);
+    let is_unique = |end: &&str| namesakes.iter().filter(|other| other.ends_with(end)).count() <= 1;
+    ends.find(is_unique).filter(|_| is_in(round, files, full_name)).map_or(full_name, |end| &end[1..])
 }
 
 /// Otherwise a copy would bring a name into scope, or hide an installed namesake.

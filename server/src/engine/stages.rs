@@ -33,11 +33,13 @@ impl Stages {
     }
 
     /// Some of the `open` targets, in order. Those in the definition's own file come before any other.
+    /// With `can_fork`, other mutants wait to go the same way.
     pub fn next(
         &mut self,
         round: &Round,
         open: &[Target],
         suspects: impl Iterator<Item = ItemRef>,
+        can_fork: bool,
         slice: impl Fn(&[ItemRef]) -> Slice,
     ) -> Vec<ItemRef> {
         let in_file = open.partition_point(|target| target.item.file == self.definition.file);
@@ -45,7 +47,11 @@ impl Stages {
         let mut chosen = match self.suspect(open, suspects) {
             Some(suspect) => BTreeSet::from([suspect]),
             None => {
-                let stage = if in_file > 0 { self.in_file(round, open) } else { self.across_files(round, open, slice) };
+                let stage = if in_file > 0 {
+                    self.in_file(round, open)
+                } else {
+                    self.across_files(round, open, can_fork, slice)
+                };
                 self.passed += 1;
                 stage.unwrap_or_else(|| items(open))
             }
@@ -99,12 +105,16 @@ impl Stages {
         &self,
         round: &Round,
         open: &[Target],
+        can_fork: bool,
         slice: impl Fn(&[ItemRef]) -> Slice,
     ) -> Option<BTreeSet<ItemRef>> {
         let (nearest, all) = (self.nearest(round, open), items(open));
         let file = nearest.first()?.item.file;
         let in_that_file = |target: &&Target| target.item.file == file;
         let first = items(nearest.iter().copied().filter(in_that_file).take(ACROSS_FILES));
+        if can_fork && self.passed == 0 {
+            return Some(first);
+        }
         let later = [items(open.iter().filter(in_that_file)), items(nearest)].map(|part| (part, PASS_A_LATER));
         let mut parts = Vec::from_iter((self.passed == 0).then_some((first, PASS_THE_FIRST)).into_iter().chain(later));
         // Each costing builds a slice.

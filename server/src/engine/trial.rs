@@ -94,8 +94,10 @@ impl Trials {
             if open.is_empty() || self.take_screened_kill(round, &open, edit, record) {
                 break;
             }
-            let targets =
-                stages.next(round, &open, self.suspects.of(edit), |targets| self.slicer.slice(round, targets, edit));
+            let can_fork = self.waiting_from(edit).len() > 1;
+            let targets = stages.next(round, &open, self.suspects.of(edit), can_fork, |targets| {
+                self.slicer.slice(round, targets, edit)
+            });
             if let Some(unsound) = self.check(worker, &targets, &open, edit, record)? {
                 let stale =
                     Needs::from_iter(unsound.files.into_keys().filter(|&file| round.job.build_of(file).is_none()));
@@ -211,12 +213,16 @@ impl Trials {
 
     /// Tries the slice on `edit` and the mutants after it at once, if that pays.
     fn fork(&mut self, worker: &mut Worker, slice: &Slice, run: &[ItemRef], edit: &Edit) -> Result<()> {
-        let edits = Vec::from_iter(self.unscreened.iter().skip_while(|other| *other != edit));
-        if let Some(fork) = Fork::plan(worker.round, self.definition, slice, run, &edits) {
+        if let Some(fork) = Fork::plan(worker.round, self.definition, slice, run, self.waiting_from(edit)) {
             self.unscreened.retain(|edit| !fork.edits.contains(edit));
             self.screened_kills.extend(fork_screening::kills(worker, self.definition, slice, &fork)?);
         }
         Ok(())
+    }
+
+    /// This mutant and those after it, if no screening has tried it.
+    fn waiting_from(&self, edit: &Edit) -> &[Edit] {
+        self.unscreened.iter().position(|other| other == edit).map_or_default(|index| &self.unscreened[index..])
     }
 
     /// A screening admits lemmas as they were, so it says nothing of a mutant under which they may drift.

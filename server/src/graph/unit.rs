@@ -151,10 +151,11 @@ impl Unit {
         self.exports.modules.contains_key(name)
     }
 
-    /// How many of its items declare a constant with this label. A module's copies do not count.
-    pub fn count_constants(&self, label: &str) -> usize {
-        let items = self.exports.short.get(label).into_iter().flatten();
-        items.filter(|&&item| is_constant(self.item(item).command.kind)).count()
+    /// Of the constants with this label that it declares. A module's copies do not count.
+    pub fn full_names(&self, label: &str) -> impl Iterator<Item = String> {
+        let items = self.exports.short.get(label).into_iter().flatten().map(|&item| self.item(item));
+        let constants = items.filter(|item| is_constant(item.command.kind));
+        constants.map(move |item| format!("{}.{}{label}", self.library(), item.modules))
     }
 
     /// From the last build that had an item with this text.
