@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::attempt::{self, Attempt, Check, WHOLE};
 use super::slicer::cost;
-use super::worker::{Worker, cpu_of};
+use super::worker::Worker;
 use super::{likeness, overlaid};
 use crate::digest::Digest;
 use crate::error::Result;
@@ -54,7 +54,7 @@ fn passes(worker: &mut Worker, check: &Check) -> Result<bool> {
     let known = round.controls.of_slices.lock().get(&key).copied();
     // Another mutant may fail further on, so only a dear proof is worth leaving unfinished.
     let whole = || overlay.map_or_else(|| cost(round, slice), |overlay| overlaid::cost(round, slice, overlay));
-    let is_dear = |last: ItemRef| cpu_of(round.unit(last.file()), last.item()) * 2 > whole();
+    let is_dear = |last: ItemRef| round.unit(last.file()).cpu(last.item()) * 2 > whole();
     let until = match known {
         Some(Control::PassedUpTo(last)) if last >= sentence => return Ok(true),
         Some(Control::Failed) => return Ok(false),

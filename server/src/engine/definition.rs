@@ -6,7 +6,7 @@ use super::ledger::{Entry, Record, store_edits};
 use super::round::{Extent, Round};
 use super::suspects::Suspects;
 use super::trial::{Needs, Trials};
-use super::worker::{Worker, cpu_of};
+use super::worker::Worker;
 use super::{DefinitionOutcome, Mode, MutantOutcome, Verdict, listing};
 use crate::error::Result;
 use crate::graph::{Impact, ItemRef, Unit};
@@ -209,6 +209,6 @@ fn log_floor(round: &Round, definition: ItemRef, impact: &Impact, record: &Recor
         Some(fate) => [definition].into_iter().chain(fate.culprit(round)).collect(),
         None => impact.targets.iter().filter(|target| target.distance.is_some()).map(|target| target.item).collect(),
     };
-    let seconds: f64 = deciding.iter().map(|item| cpu_of(round.unit(item.file()), item.item()).as_secs_f64()).sum();
+    let seconds: f64 = deciding.iter().map(|item| round.unit(item.file()).cpu(item.item()).as_secs_f64()).sum();
     tracing::debug!(spent = "the floor, which is part of the rest", seconds);
 }

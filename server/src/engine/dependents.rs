@@ -6,7 +6,6 @@ use super::explanations::Inquiry;
 use super::round::Round;
 use super::script::{Script, Step, steps};
 use super::slicer::Slicer;
-use super::worker::cpu_of;
 use super::{Kill, Killer, Refutation};
 use crate::digest::Digest;
 use crate::error::Result;
@@ -124,7 +123,7 @@ impl Inquiry<'_> {
             }
             let is_required = job.workspace.order.descendants[file].iter().any(|later| changed.contains(later));
             if reply.is_ok() && !tests.is_over() && is_required {
-                let limit = job.time_limit((0..unit.nodes.len()).map(|item| cpu_of(unit, item)).sum());
+                let limit = job.time_limit((0..unit.nodes.len()).map(|item| unit.cpu(item)).sum());
                 reply = job.prover.compile(&folder.root, &source.path, &source.flags, Some(limit), job.cancel)?.reply;
             }
             if reply.as_ref().is_err_and(Failure::is_lost) {
@@ -179,7 +178,7 @@ impl<'a> Walk<'a> {
                 break;
             }
             for step in self.steps(here) {
-                if let Err(failure) = repl.send(&step, job.time_limit(cpu_of(unit, item)), job.cancel)? {
+                if let Err(failure) = repl.send(&step, job.time_limit(unit.cpu(item)), job.cancel)? {
                     tests.stick(&name(), &failure);
                     return Ok(());
                 }

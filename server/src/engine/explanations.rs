@@ -12,7 +12,7 @@ use super::guest::{self, Guest};
 use super::job::Job;
 use super::round::{Extent, Round};
 use super::script::steps;
-use super::worker::{Gait, cpu_of};
+use super::seat::Gait;
 use super::{
     Audience, DefinitionOutcome, Event, FileOutcome, Mode, MutantOutcome, Questioned, Request, Verdict, schedule,
     threads,
@@ -163,7 +163,7 @@ impl Inquiry<'_> {
     pub fn with_explainer<T>(&mut self, work: impl FnOnce(&mut Explainer) -> Result<T>) -> Result<Reply<T>> {
         let job = self.round.job;
         let definition: Vec<_> = steps(self.unit, self.item, Treatment::Run, None).into_iter().map(Vec::from).collect();
-        let limit = job.time_limit(cpu_of(self.unit, self.item));
+        let limit = job.time_limit(self.unit.cpu(self.item));
         match self.repl()? {
             Ok(repl) => work(&mut Explainer { repl, cancel: job.cancel, definition: &definition, limit }).map(Ok),
             Err(failure) => Ok(Err(failure)),

@@ -3,7 +3,7 @@
 
 use super::job::Job;
 use super::round::Round;
-use super::worker::{Gait, Seat};
+use super::seat::{Gait, Seat};
 use crate::error::Result;
 use crate::process::retried;
 use crate::prover::{Repl, Reply};

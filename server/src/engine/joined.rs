@@ -8,18 +8,10 @@ use super::round::Round;
 use super::script::{Step, open_blocks, steps};
 use crate::graph::{ItemRef, Slice, Treatment, Unit};
 use crate::mutate::Edit;
-use crate::syntax::{Kind, WordKind, label, words};
+use crate::syntax::{Kind, Requirement, label, words};
 
 /// The name of the one file.
 pub(super) const JOINED: &str = "MutantsJoined";
-
-/// A `Require` without filters.
-struct Requirement<'a> {
-    prefix: Option<&'a str>,
-    /// `Import`, `Export` or nothing.
-    mode: &'a str,
-    names: Vec<&'a str>,
-}
 
 pub(super) fn can_join(round: &Round, slice: &Slice, targets: &[ItemRef]) -> bool {
     let obstacle = || obstacle(round, slice, targets).inspect(|obstacle| tracing::debug!("not joined: {obstacle}"));
@@ -36,11 +28,9 @@ fn obstacle(round: &Round, slice: &Slice, targets: &[ItemRef]) -> Option<&'stati
             && (target.file == slice.from.file || !later.iter().any(|item| item.command.is_require()))
     };
     let is_understood = |file: usize| {
-        let (document, flags) = (&unit(file).document, &workspace.files[file].flags);
-        let mut requires = (0..document.items.len()).filter(|&item| document.items[item].command.is_require());
         !unit(file).library().is_empty()
-            && *flags == workspace.files[slice.from.file()].flags
-            && requires.all(|item| Requirement::read(&document.statement(item).text).is_some())
+            && workspace.files[file].flags == workspace.files[slice.from.file()].flags
+            && unit(file).document.requirements().is_some()
     };
     let is_shadowed = |loaded: usize| files().any(|file| unit(loaded).has_module(module(round, file)));
     Some(if !targets.iter().all(|target| infers_nothing(unit(target.file()), target.item()) || sees_all(target)) {
@@ -77,9 +67,6 @@ fn as_module<'a>(round: &'a Round, slice: &Slice, file: usize, mutant: Option<(I
     let (unit, name) = (round.unit(file), module(round, file));
     let document = &unit.document;
     let part = |item: usize, steps: Vec<Step<'a>>| Part::new(ItemRef::new(file, item), steps);
-    let requirement = |item: usize| {
-        Requirement::read(&document.statement(item).text).filter(|_| document.items[item].command.is_require())
-    };
     let joined_module = |requirement: &Requirement, name: &str| {
         let mut required = round.job.workspace.order.requires[file].iter().filter(|it| slice.files.contains_key(it));
         required.find(|&&it| requirement.names_library(name, round.unit(it).library())).map(|&it| module(round, it))
@@ -92,7 +79,7 @@ fn as_module<'a>(round: &'a Round, slice: &Slice, file: usize, mutant: Option<(I
     let mut parts = Vec::new();
     // What a module requires is loaded again at its end, unless it was there before.
     let header = document.items.iter().take_while(|it| it.command.is_require() || it.command.keyword == "Import");
-    for (item, leading) in (0..header.count()).filter_map(|item| Some((item, requirement(item)?))) {
+    for (item, leading) in (0..header.count()).filter_map(|item| Some((item, document.requirement(item)?))) {
         parts.extend(load(&leading).map(|text| part(item, vec![sentence(text)])));
     }
     parts.push(part(0, vec![sentence(format!("Module {name}."))]));
@@ -110,7 +97,7 @@ fn as_module<'a>(round: &'a Round, slice: &Slice, file: usize, mutant: Option<(I
             load(&requirement).filter(|_| is_split).into_iter().chain(runs.filter_map(command)).map(sentence).collect()
         };
         let edit = mutant.filter(|(mutated, _)| *mutated == ItemRef::new(file, item)).map(|(_, edit)| edit);
-        parts.push(part(item, requirement(item).map_or_else(|| steps(unit, item, treatment, edit), rewrite)));
+        parts.push(part(item, document.requirement(item).map_or_else(|| steps(unit, item, treatment, edit), rewrite)));
     }
     if slice.files[&file].len() == unit.nodes.len() {
         // Open obligations fail here, and not in the item before.
@@ -122,31 +109,4 @@ fn as_module<'a>(round: &'a Round, slice: &Slice, file: usize, mutant: Option<(I
 
 fn module<'a>(round: &'a Round, file: usize) -> &'a str {
     label(round.unit(file).library())
-}
-
-impl<'a> Requirement<'a> {
-    fn read(text: &'a [u8]) -> Option<Self> {
-        let all = words(text.strip_suffix(b".")?).map(|word| (word.kind == WordKind::Name).then(|| word.as_str()));
-        let all: Vec<&str> = all.collect::<Option<_>>()?;
-        let (prefix, rest) = match &all[..] {
-            ["From", prefix, "Require", rest @ ..] => (Some(*prefix), rest),
-            ["Require", rest @ ..] => (None, rest),
-            _ => return None,
-        };
-        let (mode, names) = match rest {
-            [mode @ ("Import" | "Export"), names @ ..] => (*mode, names),
-            _ => ("", rest),
-        };
-        Some(Self { prefix, mode, names: names.to_vec() })
-    }
-
-    fn names_library(&self, name: &str, library: &str) -> bool {
-        let rest = self.prefix.map_or(Some(library), |prefix| library.strip_prefix(prefix)?.strip_prefix('.'));
-        rest.is_some_and(|rest| format!(".{rest}").ends_with(&format!(".{name}")))
-    }
-
-    fn of(&self, names: &[&str], mode: &str) -> String {
-        let from = self.prefix.map_or_default(|prefix| format!("From {prefix} "));
-        format!("{from}Require {mode} {}.", names.join(" "))
-    }
 }

@@ -22,6 +22,13 @@ use crate::syntax::{Kind, WordKind, label, words};
 
 const PRINTING: [&str; 2] = ["Set Printing All.", "Set Printing Depth 1000000."];
 
+/// A mutant as Coq printed it, with its names spelt for the overlay before item `at`.
+#[derive(PartialEq)]
+pub(super) struct Term {
+    at: ItemRef,
+    words: Digest,
+}
+
 /// Whether the names that the copies take over mean the originals, and the unmutated copies are those again.
 pub(super) fn copies_are_faithful(worker: &mut Worker, check: &Check, overlay: &Overlay) -> Result<bool> {
     let (round, unmutated) = (worker.round, &Check { edit: None, ..*check });
@@ -35,24 +42,24 @@ pub(super) fn copies_are_faithful(worker: &mut Worker, check: &Check, overlay: &
     Ok(has_copies && names_mean_copies(round, overlay, repl)? && printed(round, repl, &lasting)? == originals)
 }
 
-/// The mutant's term, to be compared with [`in_place`]. Nothing if Coq infers other terms for its users' copies.
-pub(super) fn in_overlay(worker: &mut Worker, check: &Check, overlay: &Overlay) -> Result<Option<Digest>> {
+/// The mutant's term, to be given to [`is_the_same_in_place`]. Nothing if Coq infers other terms for its users' copies.
+pub(super) fn in_overlay(worker: &mut Worker, check: &Check, overlay: &Overlay) -> Result<Option<Term>> {
     let (round, parts) = (worker.round, overlaid::copies(worker.round, check, overlay));
     let end = parts.iter().position(|part| part.item == Some(check.definition)).map_or(0, |index| index + 1);
     let Some(repl) = replay::before_overlay(worker, check, overlay)? else { return Ok(None) };
     let users = lasting(round, &overlay.changed[1..]);
     let originals = printed(round, repl, &users)?;
-    let term = term_after(round, repl, &parts[..end], check.definition, overlay.at.file())?;
+    let term = term_after(round, repl, &parts[..end], check.definition, overlay.at)?;
     let are_alike = read(round, repl, &parts[end..])? && printed(round, repl, &users)? == originals;
     Ok(term.filter(|_| are_alike && originals.is_some()))
 }
 
-/// Nothing for an invalid mutant.
-pub(super) fn in_place(worker: &mut Worker, definition: ItemRef, edit: &Edit, host: usize) -> Result<Option<Digest>> {
+/// False for an invalid mutant.
+pub(super) fn is_the_same_in_place(worker: &mut Worker, definition: ItemRef, edit: &Edit, term: &Term) -> Result<bool> {
     let (round, (unit, item)) = (worker.round, worker.round.units(definition));
-    let Ok(seat) = worker.park(unit.file, item)? else { return Ok(None) };
+    let Ok(seat) = worker.park(unit.file, item)? else { return Ok(false) };
     let mutant = Part::new(definition, steps(unit, item, Treatment::Run, Some(edit)));
-    term_after(round, &mut seat.parked.repl, &[mutant], definition, host)
+    Ok(term_after(round, &mut seat.parked.repl, &[mutant], definition, term.at)?.as_ref() == Some(term))
 }
 
 /// Coq qualifies names by what is in scope, so they are spelt in one way.
@@ -61,28 +68,28 @@ fn term_after(
     repl: &mut Repl,
     parts: &[Part],
     definition: ItemRef,
-    host: usize,
-) -> Result<Option<Digest>> {
+    at: ItemRef,
+) -> Result<Option<Term>> {
     let term = if read(round, repl, parts)? { printed(round, repl, &[definition])? } else { None };
     let Some(term) = term else { return Ok(None) };
-    let seen = round.job.workspace.order.with_ancestors([host]);
     let names = words(term.as_bytes()).filter(|word| word.kind == WordKind::Name).map(|word| word.as_str());
     let mut spellings = FxHashMap::default();
     for name in BTreeSet::from_iter(names) {
         let located = repl.locate(name, round.job.cancel)?;
-        spellings.extend(located.full_name().map(|full| (name, distinctive(round, &seen, full).to_owned())));
+        spellings.extend(located.full_name().map(|full| (name, distinctive(round, at, full).to_owned())));
     }
     let spelt = words(term.as_bytes()).map(|word| spellings.get(word.as_str()).map_or(word.as_str(), String::as_str));
-    Ok(Some(Digest::of(Vec::from_iter(spelt))))
+    Ok(Some(Term { at, words: Digest::of(Vec::from_iter(spelt)) }))
 }
 
-/// The end of a full name that tells it from its namesakes in `files`. The rest depends on the sections
+/// The end of a full name that tells it from its namesakes before `at`. The rest depends on the sections
 /// and functors around it.
-fn distinctive<'n>(round: &Round, files: &[usize], full_name: &'n str) -> &'n str {
-    let namesakes = Vec::from_iter(files.iter().flat_map(|&file| round.unit(file).full_names(label(full_name))));
+fn distinctive<'n>(round: &Round, at: ItemRef, full_name: &'n str) -> &'n str {
+    let files = round.job.workspace.order.with_ancestors([at.file()]);
+    let namesakes = Vec::from_iter(files.iter().flat_map(|&file| round.unit(file).full_names(label(full_name), at)));
     let mut ends = full_name.rmatch_indices('.').map(|(dot, _)| &full_name[dot..]);
     let is_unique = |end: &&str| namesakes.iter().filter(|other| other.ends_with(end)).count() <= 1;
-    ends.find(is_unique).filter(|_| is_in(round, files, full_name)).map_or(full_name, |end| &end[1..])
+    ends.find(is_unique).filter(|_| is_in(round, &files, full_name)).map_or(full_name, |end| &end[1..])
 }
 
 /// Otherwise a copy would bring a name into scope, or hide an installed namesake.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::job::Job;
 use super::ledger::Edits;
 use super::round::Extent;
-use super::worker::{Worker, cpu_of};
+use super::worker::Worker;
 use super::{MutantOutcome, Verdict, selection};
 use crate::digest::Digest;
 use crate::error::Result;
@@ -32,7 +32,7 @@ pub(super) fn find_edits(worker: &mut Worker, unit: &Unit, item: usize) -> Resul
         let walked = started.elapsed().as_secs_f64();
         let edits = match seat.finder(round, item)? {
             Ok((finder, repl)) => {
-                let limit = round.job.time_limit(cpu_of(unit, item));
+                let limit = round.job.time_limit(unit.cpu(item));
                 finder.edits(repl, &unit.document, item, with_further, limit, round.job.cancel)
             }
             Err(failure) => Ok(Err(failure)),

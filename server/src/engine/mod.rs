@@ -39,6 +39,7 @@ mod round;
 mod schedule;
 mod scratch;
 mod script;
+mod seat;
 mod selection;
 mod slicer;
 mod stages;

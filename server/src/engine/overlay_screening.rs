@@ -5,6 +5,7 @@
 use std::time::Duration;
 
 use super::attempt::{self, Attempt, Check};
+use super::likeness::Term;
 use super::round::Round;
 use super::slicer::{Slicer, cost, cost_within, is_worth_sparing};
 use super::stages::Stages;
@@ -12,7 +13,6 @@ use super::suspects::Suspects;
 use super::trial::ScreenedKill;
 use super::worker::Worker;
 use super::{control, likeness, overlaid};
-use crate::digest::Digest;
 use crate::error::Result;
 use crate::graph::{Impact, ItemRef, Overlay, Slice, Target};
 use crate::mutate::Edit;
@@ -23,7 +23,7 @@ const MOST_HOSTS: usize = 3;
 
 pub(super) enum Screened {
     /// Provided that the mutant is this term in its own place too.
-    Killed(ScreenedKill, Digest),
+    Killed(ScreenedKill, Term),
     /// It is for other checks to decide, which go on from here.
     Passed(Stages),
     /// No overlay can stand for it.

@@ -6,7 +6,6 @@ use std::time::Duration;
 use super::attempt::{Attempt, at_end, has_drifted};
 use super::round::Round;
 use super::script::{Script, steps};
-use super::worker::cpu_of;
 use super::{Audience, Mode};
 use crate::error::Result;
 use crate::graph::{ItemRef, Slice, Treatment};
@@ -64,7 +63,7 @@ fn compile(round: &Round, definition: ItemRef, scripts: &[(usize, Script)], is_s
     for &(file, ref script) in scripts {
         let (source, unit) = (&job.workspace.files[file], round.unit(file));
         folder.write(&source.path, &script.text)?;
-        let cpu: Duration = script.items().map(|item| cpu_of(unit, item)).sum();
+        let cpu: Duration = script.items().map(|item| unit.cpu(item)).sum();
         let limit = Some(job.time_limit(cpu + START_UP));
         let compilation = job.prover.compile(&folder.root, &source.path, &source.flags, limit, job.cancel)?;
         let drifts = |step: &Timed| {

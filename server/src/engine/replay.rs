@@ -3,7 +3,7 @@
 use super::attempt::{Attempt, Check, WHOLE, at_end, has_drifted};
 use super::part::Part;
 use super::round::Round;
-use super::worker::{Worker, cpu_of};
+use super::worker::Worker;
 use super::{joined, overlaid};
 use crate::digest::Digest;
 use crate::error::Result;
@@ -146,7 +146,7 @@ impl<'a> Reading<'a> {
                 Err(failure) => return Ok(Attempt::Failed(item.unwrap_or(definition), 0, failure)),
             };
             for (sentence, step) in renamed.as_ref().unwrap_or(steps).iter().enumerate() {
-                match (repl.send(step, job.time_limit(cpu_of(unit, number)), job.cancel)?, *item) {
+                match (repl.send(step, job.time_limit(unit.cpu(number)), job.cancel)?, *item) {
                     (Ok(printed), _) => {
                         drifted.extend(item.filter(|_| has_drifted(unit, number, suggested_using(&printed))))
                     }

@@ -10,7 +10,6 @@ use super::Audience;
 use super::build::Build;
 use super::control::Controls;
 use super::job::Job;
-use super::worker::cpu_of;
 use super::workspace::with_keywords;
 use crate::digest::Digest;
 use crate::graph::{Health, Impact, ItemRef, Knowledge, Unit, affected_since};
@@ -106,10 +105,10 @@ impl<'a> Round<'a> {
         for target in impact.targets.iter().filter(|target| target.distance.is_none()) {
             let (unit, item) = self.units(target.item);
             if unit.file != mutated && !unit.nodes[item].is_current && self.job.builds[unit.file].get().is_none() {
-                *guessed.entry(unit.file).or_default() += cpu_of(unit, item);
+                *guessed.entry(unit.file).or_default() += unit.cpu(item);
             }
         }
-        let whole = |unit: &Unit| (0..unit.nodes.len()).map(|item| cpu_of(unit, item)).sum::<Duration>();
+        let whole = |unit: &Unit| (0..unit.nodes.len()).map(|item| unit.cpu(item)).sum::<Duration>();
         guessed.retain(|&file, cpu| *cpu > WORTH_BUILDING && *cpu * 2 > whole(self.unit(file)));
         guessed.into_keys().collect()
     }

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
-use super::worker::cpu_of;
 use crate::graph::{Health, Treatment, Unit};
 use crate::mutate::Edit;
 use crate::prover::Compilation;
@@ -24,7 +23,7 @@ pub(super) struct Script {
 /// The sentences for one item. `edit` applies to the first.
 pub(super) fn steps<'a>(unit: &'a Unit, item: usize, treatment: Treatment, edit: Option<&Edit>) -> Vec<Step<'a>> {
     let written = written_steps(unit, item, treatment, edit);
-    let is_dear = unit.item(item).command.kind == Kind::ModuleExpression && cpu_of(unit, item) >= WORTH_INCLUDING;
+    let is_dear = unit.item(item).command.kind == Kind::ModuleExpression && unit.cpu(item) >= WORTH_INCLUDING;
     written.first().filter(|_| is_dear).and_then(|sentence| as_inclusion(sentence)).unwrap_or(written)
 }
 

@@ -9,7 +9,6 @@ use rustc_hash::FxHashMap;
 use super::joined::can_join;
 use super::ledger::skips_script;
 use super::round::Round;
-use super::worker::cpu_of;
 use crate::graph::{ItemRef, Purpose, Slice, Treatment, Unit};
 use crate::mutate::Edit;
 use crate::prover::Failure;
@@ -145,7 +144,7 @@ pub(super) fn cost_within(round: &Round, slice: &Slice, items: impl RangeBounds<
 }
 
 pub(super) fn cost_of(round: &Round, item: ItemRef, treatment: Treatment) -> Duration {
-    if treatment == Treatment::Run { cpu_of(round.unit(item.file()), item.item()) } else { STATING }
+    if treatment == Treatment::Run { round.unit(item.file()).cpu(item.item()) } else { STATING }
 }
 
 /// For a shortcut that only kills: a kill has `spared` the long way, and a pass has cost `own` for nothing.

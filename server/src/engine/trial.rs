@@ -70,7 +70,7 @@ impl Trials {
         }
         // Only now, since the REPL may have to leave that way.
         for (edit, kill, term) in kills {
-            if likeness::in_place(worker, self.definition, edit, kill.culprit.file())? == Some(term) {
+            if likeness::is_the_same_in_place(worker, self.definition, edit, &term)? {
                 self.screened_kills.insert(edit.clone(), kill);
             }
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::guest::{self, Guest};
 use super::job::Job;
 use super::round::{Extent, Round};
-use super::worker::Gait;
+use super::seat::Gait;
 use super::{Engine, Request, schedule};
 use crate::digest::Digest;
 use crate::error::{Error, Result};

@@ -1,19 +1,13 @@
-//! One worker's REPLs, and the walk that parks one before an item.
-
-use std::sync::Arc;
-use std::time::Duration;
+//! One worker's REPLs, within its share of memory.
 
 use super::Audience;
 use super::joined::JOINED;
 use super::round::Round;
-use super::script::{Step, steps, written_steps};
+use super::seat::{Gait, Seat};
 use crate::digest::Digest;
 use crate::error::Result;
-use crate::graph::{Treatment, Unit};
-use crate::mutate::Finder;
 use crate::pool::Parked;
-use crate::prover::{Failure, Repl, Reply};
-use crate::syntax::Kind;
+use crate::prover::Reply;
 
 pub(super) struct Worker<'a> {
     pub round: &'a Round<'a>,
@@ -30,38 +24,6 @@ enum Errand {
     Hosting,
 }
 
-/// A REPL, and what we know of the file that it is in.
-pub(super) struct Seat {
-    pub parked: Parked,
-    unit: Arc<Unit>,
-    gait: Gait,
-    treatments: Vec<Treatment>,
-    /// For each item, a hash of what the walk sends.
-    route: Vec<Digest>,
-    /// With the last item before it that can change notations or names.
-    finder: Option<(Option<usize>, Finder)>,
-}
-
-/// How much of the earlier items a walk sends.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Gait {
-    /// Only the lemmas that the file uses. An edit could use any other, so this is not for editors.
-    Needed,
-    Statements,
-    /// Skipping proofs has failed in this file, or is not wanted.
-    Proofs,
-}
-
-impl Gait {
-    fn steps(self, unit: &Unit, item: usize, treatment: Treatment) -> Vec<Step<'_>> {
-        if self == Self::Proofs {
-            written_steps(unit, item, treatment, None)
-        } else {
-            steps(unit, item, treatment, None)
-        }
-    }
-}
-
 impl<'a> Worker<'a> {
     pub fn new(round: &'a Round<'a>) -> Self {
         Self { round, seat: None, others: Vec::new() }
@@ -75,7 +37,7 @@ impl<'a> Worker<'a> {
     /// The same, but it keeps as much as it has passed of the `further` route from there.
     pub fn park_beyond(&mut self, file: usize, item: usize, further: &[Digest]) -> Result<Reply<&mut Seat>> {
         let (job, unit) = (self.round.job, self.round.unit(file));
-        if self.seat.as_ref().is_some_and(|seat| seat.unit.file != file || !seat.parked.repl.is_alive()) {
+        if self.seat.as_ref().is_some_and(|seat| seat.file() != file || !seat.parked.repl.is_alive()) {
             self.leave();
         }
         self.others.retain(|&(errand, first, _)| errand != Errand::Joining || first == file);
@@ -173,87 +135,4 @@ impl Drop for Worker<'_> {
     fn drop(&mut self) {
         self.leave();
     }
-}
-
-impl Seat {
-    pub fn new(parked: Parked, unit: Arc<Unit>, gait: Gait) -> Self {
-        let (treatments, route) = route(&unit, gait);
-        Self { parked, unit, gait, treatments, route, finder: None }
-    }
-
-    pub fn walk_to(&mut self, round: &Round, item: usize) -> Result<Reply<()>> {
-        self.walk_beyond(round, item, &[])
-    }
-
-    fn walk_beyond(&mut self, round: &Round, item: usize, further: &[Digest]) -> Result<Reply<()>> {
-        let reply = self.walk(round, item, further)?;
-        if matches!(reply, Err(Failure::Rejected(_)))
-            && self.gait != Gait::Proofs
-            && round.job.build_of(self.unit.file).is_some()
-        {
-            tracing::info!(
-                "walking {} with its proofs: {reply:?}",
-                round.job.workspace.files[self.unit.file].path.display()
-            );
-            (self.gait, (self.treatments, self.route)) = (Gait::Proofs, route(&self.unit, Gait::Proofs));
-            return self.walk(round, item, further);
-        }
-        Ok(reply)
-    }
-
-    /// The finder for `item`, before which the REPL stands.
-    pub fn finder(&mut self, round: &Round, item: usize) -> Result<Reply<(&mut Finder, &mut Repl)>> {
-        let keeps_syntax = |it: &crate::syntax::Item| {
-            use Kind::*;
-            let is_plain = matches!(
-                it.command.kind,
-                Definition | Type | Let | Lemma | Axiom | Variable | Declaration | Hint | Arguments | Query | Section
-            );
-            is_plain && it.command.notations.is_empty() && !it.proof.is_some_and(|proof| proof.has_commands)
-        };
-        let epoch = self.unit.document.items[..item].iter().rposition(|it| !keeps_syntax(it));
-        let finder = match self.finder.take().filter(|(then, _)| *then == epoch) {
-            Some((_, finder)) => finder,
-            None => match Finder::new(&mut self.parked.repl, round.job.cancel)? {
-                Ok(finder) => finder,
-                Err(failure) => return Ok(Err(failure)),
-            },
-        };
-        Ok(Ok((&mut self.finder.insert((epoch, finder)).1, &mut self.parked.repl)))
-    }
-
-    fn walk(&mut self, round: &Round, item: usize, further: &[Digest]) -> Result<Reply<()>> {
-        let passed = match self.parked.rewind(&[&self.route[..item], further].concat()) {
-            Ok(passed) => passed,
-            Err(failure) => return Ok(Err(failure)),
-        };
-        // It stops before each definition, so that it can return there.
-        for leg in Vec::from_iter(passed..item).chunk_by(|_, &next| !self.unit.item(next).is_mutable()) {
-            let limit = round.job.time_limit(leg.iter().map(|&index| cpu_of(&self.unit, index)).sum());
-            let steps = leg.iter().flat_map(|&index| self.gait.steps(&self.unit, index, self.treatments[index]));
-            if let Err(failure) = self.parked.repl.send_all(&Vec::from_iter(steps), limit, round.job.cancel)? {
-                return Ok(Err(failure));
-            }
-            self.parked.passed(&self.route[leg[0]..][..leg.len()]);
-        }
-        Ok(Ok(()))
-    }
-}
-
-/// What the item took in the last build that had it.
-pub(super) fn cpu_of(unit: &Unit, item: usize) -> Duration {
-    unit.facts(item).map_or_default(|facts| facts.cpu)
-}
-
-fn route(unit: &Unit, gait: Gait) -> (Vec<Treatment>, Vec<Digest>) {
-    let idle = if gait == Gait::Needed { unit.idle_lemmas() } else { Vec::new() };
-    let leg = |item: usize| {
-        let treatment = match gait {
-            Gait::Proofs => Treatment::Run,
-            Gait::Needed if idle[item] => Treatment::Omit,
-            _ => unit.in_passing(item),
-        };
-        (treatment, Digest::of(gait.steps(unit, item, treatment)))
-    };
-    (0..unit.nodes.len()).map(leg).unzip()
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -151,9 +152,10 @@ impl Unit {
         self.exports.modules.contains_key(name)
     }
 
-    /// Of the constants with this label that it declares. A module's copies do not count.
-    pub fn full_names(&self, label: &str) -> impl Iterator<Item = String> {
-        let items = self.exports.short.get(label).into_iter().flatten().map(|&item| self.item(item));
+    /// Of the constants with this label that it declares before `end`. A module's copies do not count.
+    pub fn full_names(&self, label: &str, end: ItemRef) -> impl Iterator<Item = String> {
+        let items = self.exports.short.get(label).into_iter().flatten();
+        let items = items.filter(move |&&item| ItemRef::new(self.file, item) < end).map(|&item| self.item(item));
         let constants = items.filter(|item| is_constant(item.command.kind));
         constants.map(move |item| format!("{}.{}{label}", self.library(), item.modules))
     }
@@ -161,6 +163,11 @@ impl Unit {
     /// From the last build that had an item with this text.
     pub fn facts(&self, item: usize) -> Option<&ItemFacts> {
         self.nodes[item].facts.map(|index| &self.facts.items[index])
+    }
+
+    /// What the item took in the last build that had it.
+    pub fn cpu(&self, item: usize) -> Duration {
+        self.facts(item).map_or_default(|facts| facts.cpu)
     }
 
     /// Whether it has items, and no build has told of any of them.
