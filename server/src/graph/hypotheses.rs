@@ -36,7 +36,8 @@ pub(super) fn can_name_a_hypothesis<'a>(
         let mut seen = order.ancestors[target.file()].iter().copied().chain([target.file()]);
         name.chars().count() == 1 || seen.any(|file| unit(file).binders().contains(name))
     };
-    in_script(unit(target.file()), target.item()).any(|name| {
+    let given = Vec::from_iter(introduced_first(unit(target.file()), target.item()));
+    in_script(unit(target.file()), target.item()).filter(|name| !given.contains(name)).any(|name| {
         let spellings = [name, without_number(name)];
         spellings.into_iter().any(&is_taken) && spellings.into_iter().any(can_be_chosen)
     })
@@ -76,6 +77,17 @@ pub(super) fn name_takers(unit: &Unit, index: usize, names: &mut Names) -> Vec<I
         taker.file() == unit.file || !names.unit(unit, taker.file()).item(taker.item()).modules.is_empty()
     });
     takers
+}
+
+/// The names that its script gives to variables before it does anything else.
+fn introduced_first(unit: &Unit, item: usize) -> impl Iterator<Item = &str> {
+    let tactics = unit.document.script(item).iter().map(|sentence| Vec::from_iter(words(&sentence.text)));
+    let is_plain = |word: &Word| word.kind == WordKind::Name || word.is(".");
+    let tactics = tactics.skip_while(|tactic| tactic.first().is_some_and(|first| first.is("Proof")));
+    let leading = tactics.take_while(move |tactic| {
+        tactic.first().is_some_and(|first| first.is("intros")) && tactic.iter().all(is_plain)
+    });
+    leading.flatten().map(|word| word.as_str())
 }
 
 fn in_script(unit: &Unit, item: usize) -> impl Iterator<Item = &str> {

@@ -254,7 +254,9 @@ fn files_are_not_joined_if_that_could_rename_a_hypothesis() {
     let first = format!("(* mutants: skip *) {EITHER_WAY} Definition lit := true.");
     let second = "Require Import Case.A.
         Lemma either : All (lit = true). Proof. intro. first [left; reflexivity | destruct lit; auto]. Qed.";
-    check(&[("A.v", &first), ("B.v", second)], &["All BTF Ignored", "All BFT Ignored", "lit BTF Survived"], &[]);
+    let expected = ["All BTF Ignored", "All BFT Ignored", "lit BTF Survived"];
+    check(&[("A.v", &first), ("B.v", second)], &expected, &[]);
+    check(&[("A.v", &first), ("B.v", &second.replace("intro.", "intros lit."))], &expected, &["joined=true"]);
 }
 
 #[test]
