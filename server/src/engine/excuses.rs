@@ -9,6 +9,7 @@ use super::users::Users;
 use super::{MutantOutcome, Verdict, placeholders};
 use crate::error::Result;
 use crate::explain::Difference;
+use crate::mutate::Operator;
 use crate::syntax::{Command, Kind, Word, WordKind, words};
 
 /// How libraries end the name of a type that holds a lemma's cases.
@@ -43,6 +44,10 @@ pub enum Excuse {
     ForInstances,
     /// No lemma depends on the definition, which Coq inserts to convert between types.
     Coercion,
+    /// No lemma depends on the definition, which is the loop of a function that gets the warning.
+    Loop,
+    /// The mutant states a class's law the other way round, over a relation that is a parameter.
+    Symmetric,
     /// Lemmas depend on the definition, but it is private and no public one is made of it.
     ForProofs,
     /// It carries instances over to another type, and only has to be reversible.
@@ -57,8 +62,9 @@ impl Inquiry<'_> {
         }
         let for_all = self.excuse_for_all(mutants)?;
         for mutant in mutants.iter_mut().filter(|mutant| mutant.verdict.is_live()) {
+            let symmetric = self.swaps_sides_of_a_law(mutant).then_some(Excuse::Symmetric);
             mutant.explanation.excuse =
-                for_all.or_else(|| placeholders::excuse(&self.unit.document, self.item, mutant));
+                for_all.or(symmetric).or_else(|| placeholders::excuse(&self.unit.document, self.item, mutant));
         }
         Ok(())
     }
@@ -87,7 +93,11 @@ impl Inquiry<'_> {
             &[
                 (&|| mentions(&["phant", "phant_id", "phantom"]), Excuse::Phantom),
                 (&|| mutants.iter().any(is_whole_input), Excuse::Constant),
-                (&|| command.kind != Kind::Type && is_shorthand(body, has_parameters), Excuse::Shorthand),
+                (
+                    &|| command.kind != Kind::Type && is_shorthand(body, has_parameters) && !uses.start_a_loop(),
+                    Excuse::Shorthand,
+                ),
+                (&|| uses.run_it_as_a_loop(), Excuse::Loop),
                 (&|| uses.serve_a_tactic(), Excuse::ForTactics),
                 (&|| uses.fill_in_a_notation(), Excuse::ForNotations),
                 (&|| uses.make_it_a_coercion(), Excuse::Coercion),
@@ -108,6 +118,17 @@ impl Inquiry<'_> {
         Ok(rules.iter().find(|(applies, _)| applies()).map(|&(_, excuse)| excuse))
     }
 
+    /// Lemmas only tell the two apart if the class has an instance for a relation that is not symmetric.
+    fn swaps_sides_of_a_law(&self, mutant: &MutantOutcome) -> bool {
+        let (document, command) = (&self.unit.document, &self.unit.item(self.item).command);
+        let header = &document.statement(self.item).text[..command.body_sign.unwrap_or(0)];
+        (command.keyword.as_str(), mutant.operator, &mutant.verdict)
+            == ("Class", Operator::SwapArguments, &Verdict::Underspecified)
+            && words(&document.source.bytes()[mutant.span.clone()])
+                .next()
+                .is_some_and(|head| binds_relation(header, &head))
+    }
+
     fn has_laws(&mut self) -> Result<bool> {
         let ask = |inquiry: &mut Self| Ok(inquiry.with_explainer(|explainer| explainer.has_laws())? == Ok(true));
         Ok(self.remembered("laws", ask)? == Some(true))
@@ -116,6 +137,11 @@ impl Inquiry<'_> {
 
 fn is_inhabitant(header: &[Word]) -> bool {
     header.iter().any(|word| word.depth == 0 && word.text.starts_with(b"Inhab"))
+}
+
+fn binds_relation(header: &[u8], name: &Word) -> bool {
+    let binder = words(header).skip_while(|word| word.text != name.text).take_while(|word| word.depth > 0);
+    binder.take_while(|word| !word.is(")")).any(|word| word.is("relation") || word.is("Prop"))
 }
 
 /// By its name, or as a family of types without recursion that a lemma gives a member of.

@@ -58,10 +58,27 @@ impl<'a> Users<'a> {
         })
     }
 
-    /// Whether it is an inductive type that is made a class afterwards, to be read as a logic program.
+    /// Whether it is a class to be read as a logic program: one that is made a class afterwards, or that a tactic solves.
     pub fn steer_instance_search(&self) -> bool {
-        let declares = |it: &Statement| it.item.command.keyword == "Existing" && it.has("Class") && it.has(self.name());
-        self.definition.item.command.kind == Kind::Type && self.mentions.iter().any(declares)
+        let declares = |it: &Statement| match it.item.command.keyword.as_str() {
+            "Existing" => it.has("Class"),
+            "Hint" => it.has("Extern") && self.definition.item.command.keyword == "Class",
+            _ => false,
+        };
+        self.definition.item.command.kind == Kind::Type
+            && self.mentions.iter().any(|it| it.has(self.name()) && declares(it))
+    }
+
+    /// Whether it is recursive, and is named after a function that calls it, as `words_go` is after `words`.
+    pub fn run_it_as_a_loop(&self) -> bool {
+        let calls =
+            |user: &Statement| user.item.is_mutable() && user.has(self.name()) && user.lends_its_name_to(self.name());
+        self.definition.item.command.keyword == "Fixpoint" && self.dependents.iter().any(calls)
+    }
+
+    /// The same, seen from that function.
+    pub fn start_a_loop(&self) -> bool {
+        words(self.definition.text).any(|word| self.definition.lends_its_name_to(word.as_str()))
     }
 
     pub fn make_it_a_coercion(&self) -> bool {
@@ -123,6 +140,11 @@ impl<'a> Statement<'a> {
 
     fn has(&self, word: &str) -> bool {
         words(self.text).any(|it| it.is(word))
+    }
+
+    fn lends_its_name_to(&self, other: &str) -> bool {
+        let own = self.item.command.names.first();
+        own.and_then(|own| other.strip_prefix(&own.text)).is_some_and(|rest| rest.starts_with('_'))
     }
 
     fn is_private(&self) -> bool {

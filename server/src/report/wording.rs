@@ -74,6 +74,8 @@ pub fn excuse(excuse: Excuse) -> String {
         Excuse::ForTactics => "it serves a tactic, whose results Coq checks",
         Excuse::ForNotations => "it only fills in a part of a notation",
         Excuse::ForInstances => "it only steers the search for instances",
+        Excuse::Loop => "it is the loop of another function, which is the one to specify",
+        Excuse::Symmetric => "the order of the sides matters only for a relation that is not symmetric",
         Excuse::ForProofs => "it is private, and only lemmas use it",
         Excuse::Encoding => "any encoding that can be undone will do",
     };

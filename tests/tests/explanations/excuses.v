@@ -71,3 +71,9 @@ Class Coded (A : Type) := { to : A -> A * nat; back : forall a, fst (to a) = a }
 Record small := { value : nat; is_same : value = value }.
 Class Default (A : Type) := default_for : bool -> A.
 #[export] Instance small_default : Default small := fun _ => {| value := 0; is_same := eq_refl |}.
+
+Fixpoint total_go (sum : nat) (l : list nat) := match l with nil => (sum, 0) | cons n l => total_go (n + sum) l end.
+Definition total := total_go 0.
+
+Class Solved (n : nat) := solved : 0 <= n.
+#[export] Hint Extern 1 (Solved _) => red; auto : typeclass_instances.

@@ -148,14 +148,31 @@ fn a_survivor_that_is_probably_meant_to_live_stays_live_but_is_a_note() {
         ("code", "encoding"),
         ("printed", ""),
         ("small_default", ""),
+        ("total_go", "loop"),
+        ("total", ""),
+        ("Solved", "forInstances"),
     ];
     assert_eq!(found, expected);
 
     project.write("report.json", report.to_string());
     let annotations = project.run(&["merge", "report.json", "--format", "github"]).stdout;
     let levels = annotations.lines().filter_map(|line| Some(line.split_once(" file=")?.0));
-    assert_eq!(Vec::from_iter(levels), [&["::warning"; 11][..], &["::notice"; 17]].concat(), "{annotations}");
-    assert!(annotations.contains("0 of 28 mutants detected") && annotations.contains("it serves a tactic"));
+    assert_eq!(Vec::from_iter(levels), [&["::warning"; 12][..], &["::notice"; 19]].concat(), "{annotations}");
+    assert!(annotations.contains("0 of 31 mutants detected") && annotations.contains("it serves a tactic"));
+}
+
+#[test]
+fn a_law_that_is_stated_the_other_way_round_is_a_note() {
+    let text = "Require Import Relation_Definitions.
+        Class Fixes {A} (R : relation A) (f : A -> A) (x : A) := fixes : R (f x) x.
+        Class Relates {A} (R : A -> A -> Prop) (f : A -> A) (x : A) := relates : R (f x) x.
+        Class Unit {A} (f : A -> A -> A) (x y : A) := unit : f x y = y.
+        Lemma all : Fixes eq pred 0 /\\ Relates eq pred 0 /\\ Unit plus 0 0. Proof. repeat split. Qed.";
+    let all = mutants(&project(&[("A.v", text)]).explained_report(&["--operators", "FSA"]));
+    assert_eq!(
+        Vec::from_iter(all.iter().map(|it| it.json["excuse"].as_str())),
+        [Some("symmetric"), Some("symmetric"), None]
+    );
 }
 
 #[test]
