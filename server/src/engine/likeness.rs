@@ -18,7 +18,7 @@ use crate::error::Result;
 use crate::graph::{ItemRef, Overlay, Treatment};
 use crate::mutate::Edit;
 use crate::prover::Repl;
-use crate::syntax::{Kind, WordKind, label, words};
+use crate::syntax::{Kind, WordKind, label, without_sections, words};
 
 const PRINTING: [&str; 2] = ["Set Printing All.", "Set Printing Depth 1000000."];
 
@@ -73,17 +73,19 @@ fn term_after(
     let term = if read(round, repl, parts)? { printed(round, repl, &[definition])? } else { None };
     let Some(term) = term else { return Ok(None) };
     let names = words(term.as_bytes()).filter(|word| word.kind == WordKind::Name).map(|word| word.as_str());
-    let mut spellings = FxHashMap::default();
+    let (sections, mut spellings) =
+        (round.unit(definition.file()).document.section_names(definition.item()), FxHashMap::default());
     for name in BTreeSet::from_iter(names) {
         let located = repl.locate(name, round.job.cancel)?;
-        spellings.extend(located.full_name().map(|full| (name, distinctive(round, at, full).to_owned())));
+        let full = located.full_name().map(|full| without_sections(full, &sections));
+        spellings.extend(full.map(|full| (name, distinctive(round, at, &full).to_owned())));
     }
     let spelt = words(term.as_bytes()).map(|word| spellings.get(word.as_str()).map_or(word.as_str(), String::as_str));
     Ok(Some(Term { at, words: Digest::of(Vec::from_iter(spelt)) }))
 }
 
-/// The end of a full name that tells it from its namesakes before `at`. The rest depends on the sections
-/// and functors around it.
+/// The end of a full name that tells it from its namesakes before `at`. The rest depends on the functors
+/// around it.
 fn distinctive<'n>(round: &Round, at: ItemRef, full_name: &'n str) -> &'n str {
     let files = round.job.workspace.order.with_ancestors([at.file()]);
     let namesakes = Vec::from_iter(files.iter().flat_map(|&file| round.unit(file).full_names(label(full_name), at)));

@@ -53,11 +53,7 @@ impl Finder {
         };
         let prober =
             Prober { repl, text, command, tree: &body.tree, reduction: body.reduction.clone(), cpu_limit, cancel };
-        let sections = document
-            .sections(item)
-            .filter_map(|it| Some(document.items[it].command.names.first()?.text.as_str()))
-            .collect();
-        let mut resolver = Resolver::new(prober, sections);
+        let mut resolver = Resolver::new(prober, document.section_names(item));
         let found = match self.search(&mut resolver, text, &body)?.map(|edits| distinct(edits, text)) {
             Ok(edits) if with_further => further::extend(edits, &mut resolver, &body, &self.grammar)?,
             found => found,

@@ -8,7 +8,7 @@ use super::role::{Role, role, short};
 use super::site::{Scope, Site};
 use crate::error::Result;
 use crate::prover::Located;
-use crate::syntax::{Form, label};
+use crate::syntax::{Form, label, without_sections};
 
 /// Literals of these types are written around an integer.
 const NUMBER_WRAPPERS: [&str; 2] = ["Rdefinitions.IZR", "QArith_base.Qmake"];
@@ -16,7 +16,7 @@ const NUMBER_WRAPPERS: [&str; 2] = ["Rdefinitions.IZR", "QArith_base.Qmake"];
 pub(super) struct Resolver<'a> {
     pub prober: Prober<'a>,
     located: FxHashMap<String, Located>,
-    /// The open sections, innermost first. Coq puts them in full names until they end.
+    /// The open sections, innermost first.
     pub sections: Vec<&'a str>,
 }
 
@@ -69,16 +69,8 @@ impl<'a> Resolver<'a> {
     pub fn locate(&mut self, name: &str) -> Result<Located> {
         if !self.located.contains_key(name) {
             let mut located = self.prober.repl.locate(name, self.prober.cancel)?;
-            if let Located::Constant(full) | Located::Constructor(full) = &mut located
-                && let Some((path, label)) = full.rsplit_once('.')
-            {
-                let strip = |path: &'_ str, section: &&str| {
-                    path.strip_suffix(&format!(".{section}")).unwrap_or(path).to_owned()
-                };
-                *full = format!(
-                    "{}.{label}",
-                    self.sections.iter().fold(path.to_owned(), |path, section| strip(&path, section))
-                );
+            if let Located::Constant(full) | Located::Constructor(full) = &mut located {
+                *full = without_sections(full, &self.sections);
             }
             self.located.insert(name.to_owned(), located);
         }

@@ -103,6 +103,10 @@ impl Document {
         std::iter::successors(self.items[item].section, |&opener| self.items[opener].section)
     }
 
+    pub fn section_names(&self, item: usize) -> Vec<&str> {
+        self.sections(item).filter_map(|opener| Some(&self.items[opener].command.names.first()?.text[..])).collect()
+    }
+
     /// Qualified by its modules. An item without a name goes by its first words.
     pub fn name(&self, item: usize) -> String {
         let Item { command, modules, .. } = &self.items[item];

@@ -22,7 +22,7 @@ pub use requirement::Requirement;
 pub use sentence::{Sentence, split};
 pub use source::{Position, Source};
 pub use term::{Branch, Form, Node, NodeId, Tree, level};
-pub use word::{Word, WordKind, is_identifier, label, one_line, without_number, words};
+pub use word::{Word, WordKind, is_identifier, label, one_line, without_number, without_sections, words};
 
 /// A range of bytes.
 pub type Span = std::ops::Range<usize>;

@@ -45,6 +45,13 @@ impl<'a> Word<'a> {
     }
 }
 
+/// Coq puts the open `sections`, which are given innermost first, in full names until they end.
+pub fn without_sections(full_name: &str, sections: &[&str]) -> String {
+    let Some((path, label)) = full_name.rsplit_once('.') else { return full_name.to_owned() };
+    let path = sections.iter().fold(path, |path, section| path.strip_suffix(&format!(".{section}")).unwrap_or(path));
+    format!("{path}.{label}")
+}
+
 /// `text` holds no comments: it is a [`super::Sentence`]'s text.
 pub fn words(text: &[u8]) -> impl Iterator<Item = Word<'_>> {
     let (mut at, mut depth, mut quotation_end) = (0, 0usize, 0);
