@@ -18,7 +18,7 @@ use crate::error::Result;
 use crate::graph::{ItemRef, Overlay, Treatment};
 use crate::mutate::Edit;
 use crate::prover::Repl;
-use crate::syntax::{Kind, WordKind, label, without_sections, words};
+use crate::syntax::{Item, Kind, WordKind, label, without_sections, words};
 
 const PRINTING: [&str; 2] = ["Set Printing All.", "Set Printing Depth 1000000."];
 
@@ -81,7 +81,29 @@ fn term_after(
         spellings.extend(full.map(|full| (name, distinctive(round, at, &full).to_owned())));
     }
     let spelt = words(term.as_bytes()).map(|word| spellings.get(word.as_str()).map_or(word.as_str(), String::as_str));
-    Ok(Some(Term { at, words: Digest::of(Vec::from_iter(spelt)) }))
+    Ok(Some(Term { at, words: Digest::of(without_section_arguments(round, definition, spelt)) }))
+}
+
+/// An earlier constant of the definition's section takes that one's variables only at the overlay.
+fn without_section_arguments<'w>(
+    round: &Round,
+    definition: ItemRef,
+    term: impl Iterator<Item = &'w str>,
+) -> Vec<&'w str> {
+    let (document, item) = (&round.unit(definition.file()).document, definition.item());
+    let earlier = &document.items[document.sections(item).last().unwrap_or(item)..item];
+    let kind_of = |word: &str| {
+        let declares = |it: &&Item| it.command.names.iter().any(|name| name.text == label(word));
+        earlier.iter().rfind(declares).map(|it| it.command.kind)
+    };
+    let mut kept: Vec<&str> = Vec::new();
+    for word in term.filter(|&word| word != "@") {
+        let follows_constant = || kept.last().and_then(|last| kind_of(last)).is_some_and(|kind| kind != Kind::Variable);
+        if kind_of(word) != Some(Kind::Variable) || !follows_constant() {
+            kept.push(word);
+        }
+    }
+    kept
 }
 
 /// The end of a full name that tells it from its namesakes before `at`. The rest depends on the functors

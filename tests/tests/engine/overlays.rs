@@ -2,7 +2,7 @@
 
 use rocq_mutants_tests::generated::long_stretch;
 
-use crate::shortcuts::check;
+use crate::shortcuts::{check, log_of_run};
 use crate::{cross_checked_with, project, summary};
 
 const OVERLAID: &[&str] = &["overlaid=true"];
@@ -240,4 +240,14 @@ fn a_mutant_is_not_taken_for_one_that_has_a_namesake_in_it() {
         let after = "Lemma holds : d (pred 1) = pred 1. Proof. reflexivity. Qed.";
         check_in_file(&before, after, &["d NPM Survived"], OVERLAID);
     }
+}
+
+#[test]
+fn a_mutant_can_use_what_its_section_has_declared() {
+    let before =
+        "Section S. Context {A : Type}. Definition same (a : A) := a. Definition lit (a : A) := (true, same a). End S.";
+    let after = "Lemma holds : fst (lit tt) = true. Proof. reflexivity. Qed.";
+    let log = log_of_run(&project(&[("A.v", &one_file(before, after))]));
+    let failures = Vec::from_iter(log.lines().filter(|line| line.contains("failures in the file")));
+    assert!(matches!(failures[..], [only] if only.contains("overlaid=true")), "{log}");
 }
