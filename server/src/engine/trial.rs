@@ -237,7 +237,7 @@ impl Trials {
     fn unsettled(&self, round: &Round, ran: &[ItemRef], open: &[Target], record: &Record) -> Vec<ItemRef> {
         let (drifted, unit) = (record.drifted(round), |file: usize| &**round.unit(file));
         let is_open = |item: ItemRef| open.binary_search_by_key(&item, |target| target.item).is_ok();
-        let all = unsettled_lemmas(self.definition, ran, |it| drifted.contains(&it), is_open, unit);
+        let all = unsettled_lemmas(self.definition, ran, |it| drifted.contains(&it) || is_open(it), unit);
         all.into_iter().filter(|&item| ran.binary_search(&item).is_err() && !skips_script(round, item)).collect()
     }
 

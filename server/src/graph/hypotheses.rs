@@ -8,6 +8,9 @@ use super::names::{Names, is_constant};
 use super::{FileOrder, ItemRef, Slice, Unit};
 use crate::syntax::{Word, WordKind, without_number, words};
 
+/// After one of these, Coq can give a variable's name to another.
+const FREEING: [&str; 10] =
+    ["destruct", "induction", "case", "elim", "inversion", "revert", "dependent", "clear", "subst", "rename"];
 const BINDING: [&str; 6] = ["forall", "fun", "exists", "∀", "λ", "∃"];
 
 impl Slice {
@@ -36,7 +39,7 @@ pub(super) fn can_name_a_hypothesis<'a>(
         let mut seen = order.ancestors[target.file()].iter().copied().chain([target.file()]);
         name.chars().count() == 1 || seen.any(|file| unit(file).binders().contains(name))
     };
-    let given = Vec::from_iter(introduced_first(unit(target.file()), target.item()));
+    let given = introduced_first(unit(target.file()), target.item());
     in_script(unit(target.file()), target.item()).filter(|name| !given.contains(name)).any(|name| {
         let spellings = [name, without_number(name)];
         spellings.into_iter().any(&is_taken) && spellings.into_iter().any(can_be_chosen)
@@ -79,15 +82,20 @@ pub(super) fn name_takers(unit: &Unit, index: usize, names: &mut Names) -> Vec<I
     takers
 }
 
-/// The names that its script gives to variables before it does anything else.
-fn introduced_first(unit: &Unit, item: usize) -> impl Iterator<Item = &str> {
+/// The names that its script gives to variables before it does anything else, and that those keep.
+fn introduced_first(unit: &Unit, item: usize) -> Vec<&str> {
     let tactics = unit.document.script(item).iter().map(|sentence| Vec::from_iter(words(&sentence.text)));
-    let is_plain = |word: &Word| word.kind == WordKind::Name || word.is(".");
-    let tactics = tactics.skip_while(|tactic| tactic.first().is_some_and(|first| first.is("Proof")));
-    let leading = tactics.take_while(move |tactic| {
-        tactic.first().is_some_and(|first| first.is("intros")) && tactic.iter().all(is_plain)
-    });
-    leading.flatten().map(|word| word.as_str())
+    let tactics = Vec::from_iter(tactics.skip_while(|tactic| tactic.first().is_some_and(|first| first.is("Proof"))));
+    let only_introduces = |tactic: &&Vec<Word>| {
+        tactic.first().is_some_and(|first| first.is("intros"))
+            && tactic.iter().all(|word| word.kind == WordKind::Name || word.is("."))
+    };
+    let after_freeing = tactics.iter().flat_map(|tactic| tactic.split(|word| FREEING.contains(&word.as_str())).skip(1));
+    let freed =
+        after_freeing.flat_map(|rest| rest.iter().take_while(|word| word.kind == WordKind::Name || word.is(",")));
+    let freed = Vec::from_iter(freed.map(Word::as_str));
+    let introduced = tactics.iter().take_while(only_introduces).flatten().map(Word::as_str);
+    introduced.filter(|name| !freed.contains(name)).collect()
 }
 
 fn in_script(unit: &Unit, item: usize) -> impl Iterator<Item = &str> {

@@ -107,8 +107,8 @@ fn a_proof_that_starts_or_stops_drifting_reopens_its_users() {
     let text = |script: &str| {
         format!(
             "Definition on := true. Section S. Hypothesis h : true = on.
-             Lemma inner : on = on. Proof. {script}. Qed. End S.
-             Lemma user : on = on. Proof. apply inner; reflexivity. Qed."
+             Lemma inner : on = on. Proof. {script}. Qed. End S. Definition same := inner.
+             Lemma user : on = on. Proof. apply same; reflexivity. Qed."
         )
     };
     let (drifts, stays) = ("unfold on in *; assumption || reflexivity", "pose proof h; reflexivity");

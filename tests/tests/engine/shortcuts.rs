@@ -142,10 +142,11 @@ fn a_kill_is_not_taken_from_a_drifted_lemmas_old_statement() {
 
 #[test]
 fn a_lemma_that_can_lose_a_hypothesis_is_run_before_its_user() {
-    let section = "Section S. Hypothesis h : true = snd d.
+    let section = "Create HintDb own. Section S. Hypothesis h : true = snd d.
         Lemma inner : snd d = snd d. Proof. unfold d in *. assumption || reflexivity. Qed.
-        Lemma outer : snd d = snd d. Proof. exact inner. Qed. End S.";
-    for used in ["inner", "outer"] {
+        Lemma outer : snd d = snd d. Proof. exact inner. Qed.
+        Hint Resolve inner : own. Lemma hinted : snd d = snd d. Proof. auto with nocore own. Qed. End S.";
+    for used in ["inner", "outer", "hinted"] {
         let user = format!(
             "Lemma user : fst d = true /\\ snd d = snd d. Proof. split; [reflexivity | apply {used}; reflexivity]. Qed."
         );
@@ -158,6 +159,16 @@ fn a_lemma_that_can_lose_a_hypothesis_is_run_before_its_user() {
             assert_eq!(summary(&found), ["d BTF Killed user", "d BTF Survived"]);
         }
     }
+}
+
+#[test]
+fn a_lemma_that_can_gain_a_hypothesis_is_run_before_its_user() {
+    let text = "Definition d := (true, true). Section S. Hypothesis h : snd d = snd d.
+        Lemma inner : True. Proof. first [assert (snd d = true) by reflexivity | destruct h]; exact I. Qed. End S.
+        Lemma user : fst d = true /\\ (snd d = true \\/ True).
+        Proof. split; [reflexivity | first [left; reflexivity | right; exact (inner eq_refl)]]. Qed.";
+    let found = cross_checked_with(&project(&[("A.v", text)]), "rdeps", "BTF");
+    assert_eq!(summary(&found), ["d BTF Killed user", "d BTF Survived"]);
 }
 
 #[test]
@@ -256,7 +267,10 @@ fn files_are_not_joined_if_that_could_rename_a_hypothesis() {
         Lemma either : All (lit = true). Proof. intro. first [left; reflexivity | destruct lit; auto]. Qed.";
     let expected = ["All BTF Ignored", "All BFT Ignored", "lit BTF Survived"];
     check(&[("A.v", &first), ("B.v", second)], &expected, &[]);
-    check(&[("A.v", &first), ("B.v", &second.replace("intro.", "intros lit."))], &expected, &["joined=true"]);
+    let named = second.replace("intro.", "intros lit.");
+    check(&[("A.v", &first), ("B.v", &named)], &expected, &[]);
+    let kept = named.replace("destruct lit; auto", "generalize lit; intros []; auto");
+    check(&[("A.v", &first), ("B.v", &kept)], &expected, &["joined=true"]);
 }
 
 #[test]
