@@ -51,11 +51,6 @@ impl Fork {
     /// A fork for the first of `edits`, if one pays. `run` are the slice's targets, in order.
     pub fn plan(round: &Round, definition: ItemRef, slice: &Slice, run: &[ItemRef], edits: &[Edit]) -> Option<Self> {
         let first_target = *run.iter().find(|&&target| target > definition)?;
-        // One twin only spares the way for its control, which it needs only if it fails.
-        let may_fail = || run.iter().any(|item| round.unit(item.file()).item(item.item()).is_lemma());
-        if edits.len() == 1 && !may_fail() {
-            return None;
-        }
         if !slice.is_replayed(definition) || cost_within(round, slice, definition..first_target) < WORTH_SPARING {
             return None;
         }

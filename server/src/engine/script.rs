@@ -1,14 +1,11 @@
 //! The text that Coq gets for an item, a slice or a whole file.
 
 use std::borrow::Cow;
-use std::time::Duration;
 
 use crate::graph::{Health, Treatment, Unit};
 use crate::mutate::Edit;
 use crate::prover::Compilation;
 use crate::syntax::{Document, Item, Kind, ProofEnd, Source, WordKind, confine, words};
-
-const WORTH_INCLUDING: Duration = Duration::from_millis(50);
 
 pub(super) type Step<'a> = Cow<'a, [u8]>;
 
@@ -22,18 +19,6 @@ pub(super) struct Script {
 
 /// The sentences for one item. `edit` applies to the first.
 pub(super) fn steps<'a>(unit: &'a Unit, item: usize, treatment: Treatment, edit: Option<&Edit>) -> Vec<Step<'a>> {
-    let written = written_steps(unit, item, treatment, edit);
-    let is_dear = unit.item(item).command.kind == Kind::ModuleExpression && unit.cpu(item) >= WORTH_INCLUDING;
-    written.first().filter(|_| is_dear).and_then(|sentence| as_inclusion(sentence)).unwrap_or(written)
-}
-
-/// The same, with every statement as the user wrote it.
-pub(super) fn written_steps<'a>(
-    unit: &'a Unit,
-    item: usize,
-    treatment: Treatment,
-    edit: Option<&Edit>,
-) -> Vec<Step<'a>> {
     let using = unit.facts(item).and_then(|facts| facts.using.as_deref());
     steps_of(&unit.document, item, (treatment, unit.health(item), using), edit)
 }
@@ -73,24 +58,6 @@ pub(super) fn steps_of<'a>(
         steps.push(if is_aborted { &b"Abort."[..] } else { b"Admitted." }.into());
     }
     steps
-}
-
-/// `Module M := F X` as a module that includes `F X`. That has the same contents, and before Rocq 9
-/// it takes Coq about half as long.
-fn as_inclusion(sentence: &[u8]) -> Option<Vec<Step<'static>>> {
-    let all = Vec::from_iter(words(sentence.strip_suffix(b".")?));
-    let (header, [sign, application @ ..]) = all.split_at(all.iter().position(|word| word.kind != WordKind::Name)?)
-    else {
-        return None;
-    };
-    let is_plain = application.iter().all(|word| word.kind == WordKind::Name || word.is("(") || word.is(")"));
-    let name = header.last().filter(|_| sign.is(":=") && is_plain && application.len() > 1)?;
-    let sentences = [
-        [&sentence[..name.span.end], b"."].concat(),
-        [b"Include ", &sentence[sign.span.end..]].concat(),
-        [b"End ", name.text, b"."].concat(),
-    ];
-    Some(sentences.map(Step::from).into())
 }
 
 /// The names of the sections and modules that never end, innermost first.
@@ -195,28 +162,5 @@ impl Script {
         let next = self.starts.iter().map(|&(start, ..)| start).find(|&start| start >= reached.end);
         // An error can also be placed in the tactic or the notation that a later sentence uses.
         self.sentence_at(placed.filter(|&at| at >= reached.start).or(placed.map(|_| reached.start)).or(next)?)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_plain_application_becomes_an_inclusion() {
-        let included = |text: &str| as_inclusion(text.as_bytes()).map(|steps| steps.join(&b' '));
-        assert_eq!(
-            included("Module Import M := F.Make (G X) Y.").unwrap(),
-            b"Module Import M. Include  F.Make (G X) Y. End M."
-        );
-        for other in [
-            "Module M := N.",
-            "Module M : S := F X.",
-            "Module M (X : S) := F X.",
-            "Module M := F X <+ G.",
-            "Include F X.",
-        ] {
-            assert_eq!(included(other), None, "{other}");
-        }
     }
 }

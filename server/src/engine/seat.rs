@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::round::Round;
-use super::script::{Step, steps, written_steps};
+use super::script::steps;
 use crate::digest::Digest;
 use crate::error::Result;
 use crate::graph::{Treatment, Unit};
@@ -32,16 +32,6 @@ pub(super) enum Gait {
     Statements,
     /// Skipping proofs has failed in this file, or is not wanted.
     Proofs,
-}
-
-impl Gait {
-    fn steps(self, unit: &Unit, item: usize, treatment: Treatment) -> Vec<Step<'_>> {
-        if self == Self::Proofs {
-            written_steps(unit, item, treatment, None)
-        } else {
-            steps(unit, item, treatment, None)
-        }
-    }
 }
 
 impl Seat {
@@ -104,7 +94,7 @@ impl Seat {
         // It stops before each definition, so that it can return there.
         for leg in Vec::from_iter(passed..item).chunk_by(|_, &next| !self.unit.item(next).is_mutable()) {
             let limit = round.job.time_limit(leg.iter().map(|&index| self.unit.cpu(index)).sum());
-            let steps = leg.iter().flat_map(|&index| self.gait.steps(&self.unit, index, self.treatments[index]));
+            let steps = leg.iter().flat_map(|&index| steps(&self.unit, index, self.treatments[index], None));
             if let Err(failure) = self.parked.repl.send_all(&Vec::from_iter(steps), limit, round.job.cancel)? {
                 return Ok(Err(failure));
             }
@@ -122,7 +112,7 @@ fn route(unit: &Unit, gait: Gait) -> (Vec<Treatment>, Vec<Digest>) {
             Gait::Needed if idle[item] => Treatment::Omit,
             _ => unit.in_passing(item),
         };
-        (treatment, Digest::of(gait.steps(unit, item, treatment)))
+        (treatment, Digest::of(steps(unit, item, treatment, None)))
     };
     (0..unit.nodes.len()).map(leg).unzip()
 }

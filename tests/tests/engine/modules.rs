@@ -79,12 +79,3 @@ fn what_is_named_through_an_application_has_its_argument() {
         &format!("{start} Lemma found : exists b, b = Nat.even 2. Proof. M.give. reflexivity. Qed."),
     ]);
 }
-
-#[test]
-fn a_dear_application_still_holds_its_members() {
-    let functor = "Require FMapAVL OrderedTypeEx. Module Type S. Parameter b : bool. End S.
-         Module F (X : S). Module Map := FMapAVL.Make OrderedTypeEx.Nat_as_OT. Definition on := X.b. End F.";
-    let user = "Module A. Definition b := orb true (Nat.even 1). End A. Module Import M := F A.
-         Lemma holds : on = true /\\ Map.is_empty (Map.empty nat) = true. Proof. split; reflexivity. Qed.";
-    crate::shortcuts::check(&[("A.v", &format!("{functor} {user}"))], &["A.b BTF Killed holds"], &[]);
-}
