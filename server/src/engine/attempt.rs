@@ -29,6 +29,14 @@ impl Attempt {
     }
 }
 
+/// A failure in an overlay or after a fork.
+pub(super) struct ScreenedKill {
+    pub culprit: ItemRef,
+    pub failure: Failure,
+    /// The items that Coq ran up to there.
+    pub ran: Vec<ItemRef>,
+}
+
 /// What Coq is to read.
 #[derive(Clone, Copy)]
 pub(super) struct Check<'a> {

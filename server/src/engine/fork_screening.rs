@@ -1,11 +1,10 @@
 //! Takes all twins of a fork through a slice. Marked names can make a text fail or pass for reasons
 //! of their own, so only a failure after the fork counts, and only if the original's twin passes.
 
-use super::attempt::{self, Attempt, Check};
+use super::attempt::{self, Attempt, Check, ScreenedKill};
 use super::control;
 use super::fork::Fork;
 use super::renaming::without_marks;
-use super::trial::ScreenedKill;
 use super::worker::Worker;
 use crate::error::Result;
 use crate::graph::{ItemRef, Slice};

@@ -1,33 +1,23 @@
 //! The scopes, notations and instances at an overlay can give a text another meaning than it has in its
 //! own place. So Coq prints both terms, and they have to be alike.
 
-use std::collections::BTreeSet;
 use std::time::Duration;
-
-use rustc_hash::FxHashMap;
 
 use super::attempt::Check;
 use super::part::Part;
 use super::round::Round;
 use super::script::{Step, steps};
 use super::slicer::cost_of;
+use super::term::{Term, is_in};
 use super::worker::Worker;
 use super::{overlaid, replay};
-use crate::digest::Digest;
 use crate::error::Result;
 use crate::graph::{ItemRef, Overlay, Treatment};
 use crate::mutate::Edit;
 use crate::prover::Repl;
-use crate::syntax::{Item, Kind, WordKind, label, without_sections, words};
+use crate::syntax::{Kind, label};
 
 const PRINTING: [&str; 2] = ["Set Printing All.", "Set Printing Depth 1000000."];
-
-/// A mutant as Coq printed it, with its names spelt for the overlay before item `at`.
-#[derive(PartialEq)]
-pub(super) struct Term {
-    at: ItemRef,
-    words: Digest,
-}
 
 /// Whether the names that the copies take over mean the originals, and the unmutated copies are those again.
 pub(super) fn copies_are_faithful(worker: &mut Worker, check: &Check, overlay: &Overlay) -> Result<bool> {
@@ -62,7 +52,6 @@ pub(super) fn is_the_same_in_place(worker: &mut Worker, definition: ItemRef, edi
     Ok(term_after(round, &mut seat.parked.repl, &[mutant], definition, term.at)?.as_ref() == Some(term))
 }
 
-/// Coq qualifies names by what is in scope, so they are spelt in one way.
 fn term_after(
     round: &Round,
     repl: &mut Repl,
@@ -70,50 +59,8 @@ fn term_after(
     definition: ItemRef,
     at: ItemRef,
 ) -> Result<Option<Term>> {
-    let term = if read(round, repl, parts)? { printed(round, repl, &[definition])? } else { None };
-    let Some(term) = term else { return Ok(None) };
-    let names = words(term.as_bytes()).filter(|word| word.kind == WordKind::Name).map(|word| word.as_str());
-    let (sections, mut spellings) =
-        (round.unit(definition.file()).document.section_names(definition.item()), FxHashMap::default());
-    for name in BTreeSet::from_iter(names) {
-        let located = repl.locate(name, round.job.cancel)?;
-        let full = located.full_name().map(|full| without_sections(full, &sections));
-        spellings.extend(full.map(|full| (name, distinctive(round, at, &full).to_owned())));
-    }
-    let spelt = words(term.as_bytes()).map(|word| spellings.get(word.as_str()).map_or(word.as_str(), String::as_str));
-    Ok(Some(Term { at, words: Digest::of(without_section_arguments(round, definition, spelt)) }))
-}
-
-/// An earlier constant of the definition's section takes that one's variables only at the overlay.
-fn without_section_arguments<'w>(
-    round: &Round,
-    definition: ItemRef,
-    term: impl Iterator<Item = &'w str>,
-) -> Vec<&'w str> {
-    let (document, item) = (&round.unit(definition.file()).document, definition.item());
-    let earlier = &document.items[document.sections(item).last().unwrap_or(item)..item];
-    let kind_of = |word: &str| {
-        let declares = |it: &&Item| it.command.names.iter().any(|name| name.text == label(word));
-        earlier.iter().rfind(declares).map(|it| it.command.kind)
-    };
-    let mut kept: Vec<&str> = Vec::new();
-    for word in term.filter(|&word| word != "@") {
-        let follows_constant = || kept.last().and_then(|last| kind_of(last)).is_some_and(|kind| kind != Kind::Variable);
-        if kind_of(word) != Some(Kind::Variable) || !follows_constant() {
-            kept.push(word);
-        }
-    }
-    kept
-}
-
-/// The end of a full name that tells it from its namesakes before `at`. The rest depends on the functors
-/// around it.
-fn distinctive<'n>(round: &Round, at: ItemRef, full_name: &'n str) -> &'n str {
-    let files = round.job.workspace.order.with_ancestors([at.file()]);
-    let namesakes = Vec::from_iter(files.iter().flat_map(|&file| round.unit(file).full_names(label(full_name), at)));
-    let mut ends = full_name.rmatch_indices('.').map(|(dot, _)| &full_name[dot..]);
-    let is_unique = |end: &&str| namesakes.iter().filter(|other| other.ends_with(end)).count() <= 1;
-    ends.find(is_unique).filter(|_| is_in(round, &files, full_name)).map_or(full_name, |end| &end[1..])
+    let text = if read(round, repl, parts)? { printed(round, repl, &[definition])? } else { None };
+    text.map(|text| Term::read(round, repl, &text, definition, at)).transpose()
 }
 
 /// Otherwise a copy would bring a name into scope, or hide an installed namesake.
@@ -137,10 +84,6 @@ fn names_mean_copies(round: &Round, overlay: &Overlay, repl: &mut Repl) -> Resul
         }
     }
     Ok(true)
-}
-
-fn is_in(round: &Round, files: &[usize], full_name: &str) -> bool {
-    files.iter().any(|&file| full_name.strip_prefix(round.unit(file).library()).is_some_and(|it| it.starts_with('.')))
 }
 
 /// A `Let` is gone after its section, and shows in its users.

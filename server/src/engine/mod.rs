@@ -44,6 +44,7 @@ mod selection;
 mod slicer;
 mod stages;
 mod suspects;
+mod term;
 mod testing_library;
 mod threads;
 mod trial;

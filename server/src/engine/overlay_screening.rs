@@ -4,13 +4,12 @@
 
 use std::time::Duration;
 
-use super::attempt::{self, Attempt, Check};
-use super::likeness::Term;
+use super::attempt::{self, Attempt, Check, ScreenedKill};
 use super::round::Round;
 use super::slicer::{Slicer, cost, cost_within, is_worth_sparing};
 use super::stages::Stages;
 use super::suspects::Suspects;
-use super::trial::ScreenedKill;
+use super::term::Term;
 use super::worker::Worker;
 use super::{control, likeness, overlaid};
 use crate::error::Result;

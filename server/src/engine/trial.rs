@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 
-use super::attempt::{self, Attempt, Check, WHOLE};
+use super::attempt::{self, Attempt, Check, ScreenedKill, WHOLE};
 use super::fate::Fate;
 use super::fork::Fork;
 use super::ledger::{Record, skips_script};
@@ -32,14 +32,6 @@ pub(super) struct Trials {
     /// The open mutants that no overlay or fork has tried, in the order in which they will be decided.
     unscreened: Vec<Edit>,
     screened_kills: FxHashMap<Edit, ScreenedKill>,
-}
-
-/// A failure in an overlay or after a fork.
-pub(super) struct ScreenedKill {
-    pub culprit: ItemRef,
-    pub failure: Failure,
-    /// The items that Coq ran up to there.
-    pub ran: Vec<ItemRef>,
 }
 
 /// Files that have to be built before the mutant can be decided.
@@ -177,13 +169,7 @@ impl Trials {
         record: &mut Record,
     ) -> Result<Option<Slice>> {
         let round = worker.round;
-        // A lemma that has drifted cannot be admitted as it was.
-        let mut run = Vec::from_iter(&record.drifted(round) | &targets.iter().copied().collect());
-        let mut slice = self.slicer.slice(round, &run, edit);
-        while let more @ [_, ..] = &self.unsettled(round, &slice.run(), open, record)[..] {
-            run = Vec::from_iter(BTreeSet::from_iter([&run, more].concat()));
-            slice = self.slicer.slice(round, &run, edit);
-        }
+        let (run, slice) = self.with_unsettled(round, targets, open, edit, record);
         record.is_checked = true;
         self.fork(worker, &slice, &run, edit)?;
         if self.take_screened_kill(round, open, edit, record) {
@@ -231,6 +217,26 @@ impl Trials {
         let kill =
             kill.filter(|kill| !record.has_drifted() && self.unsettled(round, &kill.ran, open, record).is_empty());
         kill.map(|kill| self.kill(round, record, kill.culprit, WHOLE, kill.failure)).is_some()
+    }
+
+    /// Adds to `targets` the lemmas that cannot be admitted as they were, and gives the slice for all.
+    fn with_unsettled(
+        &self,
+        round: &Round,
+        targets: &[ItemRef],
+        open: &[Target],
+        edit: &Edit,
+        record: &Record,
+    ) -> (Vec<ItemRef>, Slice) {
+        let mut all = &record.drifted(round) | &targets.iter().copied().collect();
+        loop {
+            let run = Vec::from_iter(all.iter().copied());
+            let slice = self.slicer.slice(round, &run, edit);
+            all.extend(self.unsettled(round, &slice.run(), open, record));
+            if all.len() == run.len() {
+                return (run, slice);
+            }
+        }
     }
 
     /// The lemmas that may drift, and that the `ran` items use and do not include. Both lists are in order.
