@@ -30,7 +30,7 @@ fn obstacle(round: &Round, slice: &Slice, targets: &[ItemRef]) -> Option<&'stati
     let is_understood = |file: usize| {
         !unit(file).library().is_empty()
             && workspace.files[file].flags == workspace.files[slice.from.file()].flags
-            && unit(file).document.requirements().is_some()
+            && unit(file).document.has_plain_requires()
     };
     let is_shadowed = |loaded: usize| files().any(|file| unit(loaded).has_module(module(round, file)));
     Some(if !targets.iter().all(|target| infers_nothing(unit(target.file()), target.item()) || sees_all(target)) {

@@ -13,8 +13,7 @@ const MODULE: &str = "MutantsOverlay";
 
 /// The host's items before the overlay.
 pub(super) fn way<'a>(round: &'a Round, check: &Check, overlay: &Overlay) -> Vec<Part<'a>> {
-    let unmutated = Check { edit: None, ..*check };
-    Part::all_in(round, &unmutated, overlay.at.file()).filter(|part| part.item < Some(overlay.at)).collect()
+    Part::all_in(round, &Check { edit: None, ..*check }, overlay.at.file(), ..overlay.at)
 }
 
 /// The overlay itself.
@@ -35,8 +34,8 @@ pub(super) fn copies<'a>(round: &'a Round, check: &Check, overlay: &Overlay) -> 
 
 /// The host's items after the overlay.
 pub(super) fn rest<'a>(round: &'a Round, check: &Check, overlay: &Overlay) -> Vec<Part<'a>> {
-    let parts = Part::all_in(round, check, overlay.at.file()).filter(|part| part.item >= Some(overlay.at));
-    parts.map(|part| requalified(overlay, part)).collect()
+    let parts = Part::all_in(round, check, overlay.at.file(), overlay.at..);
+    parts.into_iter().map(|part| requalified(overlay, part)).collect()
 }
 
 /// Coq qualifies a name that is shadowed.

@@ -1,5 +1,7 @@
 //! What a REPL is sent for one item of a slice.
 
+use std::ops::RangeBounds;
+
 use super::attempt::Check;
 use super::renaming::Renaming;
 use super::round::Round;
@@ -26,12 +28,12 @@ impl<'a> Part<'a> {
         Self::new(item, steps(round.unit(item.file()), item.item(), treatment, edit))
     }
 
-    /// One for each item that the check's slice has in `file`, be it left out.
-    pub fn all_in(round: &'a Round, check: &Check, file: usize) -> impl Iterator<Item = Self> {
-        let all = check.slice.files[&file].iter().enumerate();
-        let all = all.map(move |(item, &treatment)| (ItemRef::new(file, item), treatment));
-        all.filter(|&(item, _)| item >= check.slice.from)
-            .map(|(item, treatment)| Self::of(round, check, item, treatment))
+    /// One for each of these `items` that the check's slice has in `file`, be it left out.
+    pub fn all_in(round: &'a Round, check: &Check, file: usize, items: impl RangeBounds<ItemRef>) -> Vec<Self> {
+        let all =
+            check.slice.files[&file].iter().enumerate().map(|(item, &treatment)| (ItemRef::new(file, item), treatment));
+        let wanted = all.filter(|(item, _)| *item >= check.slice.from && items.contains(item));
+        wanted.map(|(item, treatment)| Self::of(round, check, item, treatment)).collect()
     }
 
     pub fn twin(&self) -> Option<usize> {

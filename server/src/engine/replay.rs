@@ -26,7 +26,7 @@ struct Reading<'a> {
 pub(super) fn in_file(worker: &mut Worker, check: &Check) -> Result<Attempt> {
     let (round, definition, file) = (worker.round, check.definition, check.definition.file());
     let (unit, treatments) = (round.unit(file), &check.slice.files[&file]);
-    let parts = Vec::from_iter(Part::all_in(round, check, file));
+    let parts = Part::all_in(round, check, file, ..);
     let items = items(&parts);
     let reading = Reading::new(round, check, Vec::new(), parts);
     let (parked, passed) = match reading.position(worker)? {

@@ -23,11 +23,12 @@ impl Term {
     pub fn read(round: &Round, repl: &mut Repl, text: &str, definition: ItemRef, at: ItemRef) -> Result<Self> {
         let sections = round.unit(definition.file()).document.section_names(definition.item());
         let names = words(text.as_bytes()).filter(|word| word.kind == WordKind::Name).map(|word| word.as_str());
+        let seen = round.job.workspace.order.with_ancestors([at.file()]);
         let mut spellings = FxHashMap::default();
         for name in BTreeSet::from_iter(names) {
             let located = repl.locate(name, round.job.cancel)?;
             let full = located.full_name().map(|full| without_sections(full, &sections));
-            spellings.extend(full.map(|full| (name, distinctive(round, at, &full).to_owned())));
+            spellings.extend(full.map(|full| (name, distinctive(round, &seen, at, &full).to_owned())));
         }
         let spelt =
             words(text.as_bytes()).map(|word| spellings.get(word.as_str()).map_or(word.as_str(), String::as_str));
@@ -61,12 +62,11 @@ fn without_section_arguments<'w>(
     kept
 }
 
-/// The end of a full name that tells it from its namesakes before `at`. The rest depends on the functors
+/// The end of a full name that tells it from its namesakes in `files`, before `at`. The rest depends on the functors
 /// around it.
-fn distinctive<'n>(round: &Round, at: ItemRef, full_name: &'n str) -> &'n str {
-    let files = round.job.workspace.order.with_ancestors([at.file()]);
+fn distinctive<'n>(round: &Round, files: &[usize], at: ItemRef, full_name: &'n str) -> &'n str {
     let namesakes = Vec::from_iter(files.iter().flat_map(|&file| round.unit(file).full_names(label(full_name), at)));
     let mut ends = full_name.rmatch_indices('.').map(|(dot, _)| &full_name[dot..]);
     let is_unique = |end: &&str| namesakes.iter().filter(|other| other.ends_with(end)).count() <= 1;
-    ends.find(is_unique).filter(|_| is_in(round, &files, full_name)).map_or(full_name, |end| &end[1..])
+    ends.find(is_unique).filter(|_| is_in(round, files, full_name)).map_or(full_name, |end| &end[1..])
 }

@@ -2,6 +2,8 @@
 //! that name. Leaving an item out or joining files changes which names are taken, and a control does not
 //! show that where only a mutant's proof goes.
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashSet;
 
 use super::names::{Names, is_constant};
@@ -39,10 +41,10 @@ pub(super) fn can_name_a_hypothesis<'a>(
         let mut seen = order.ancestors[target.file()].iter().copied().chain([target.file()]);
         name.chars().count() == 1 || seen.any(|file| unit(file).binders().contains(name))
     };
-    let given = introduced_first(unit(target.file()), target.item());
-    in_script(unit(target.file()), target.item()).filter(|name| !given.contains(name)).any(|name| {
+    let given = LazyCell::new(|| introduced_first(unit(target.file()), target.item()));
+    in_script(unit(target.file()), target.item()).any(|name| {
         let spellings = [name, without_number(name)];
-        spellings.into_iter().any(&is_taken) && spellings.into_iter().any(can_be_chosen)
+        spellings.into_iter().any(&is_taken) && spellings.into_iter().any(can_be_chosen) && !given.contains(&name)
     })
 }
 

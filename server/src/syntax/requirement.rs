@@ -14,10 +14,9 @@ impl Document {
         self.items[item].command.is_require().then(|| Requirement::read(&self.statement(item).text))?
     }
 
-    /// Nothing if one of them has a filter.
-    pub fn requirements(&self) -> Option<Vec<Requirement<'_>>> {
-        let requires = (0..self.items.len()).filter(|&item| self.items[item].command.is_require());
-        requires.map(|item| self.requirement(item)).collect()
+    pub fn has_plain_requires(&self) -> bool {
+        let mut requires = (0..self.items.len()).filter(|&item| self.items[item].command.is_require());
+        requires.all(|item| self.requirement(item).is_some())
     }
 }
 

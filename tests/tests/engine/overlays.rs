@@ -14,20 +14,17 @@ fn one_file(before: &str, after: &str) -> String {
     format!("{before}\n{}{after}", long_stretch(""))
 }
 
-/// A long file lies between the two.
-fn three_files(first: &str, last: &str) -> [(&'static str, String); 3] {
-    let between = format!("Require Export Case.A. {}", long_stretch(""));
-    [("A.v", first.to_owned()), ("B.v", between), ("C.v", format!("Require Import Case.B. {last}"))]
-}
-
 #[track_caller]
 fn check_in_file(before: &str, after: &str, expected: &[&str], taken: &[&str]) {
     check(&[("A.v", &one_file(before, after))], expected, taken);
 }
 
+/// A long file lies between the two.
 #[track_caller]
 fn check_across_files(first: &str, last: &str, expected: &[&str], taken: &[&str]) {
-    check(&three_files(first, last).each_ref().map(|(name, text)| (*name, text.as_str())), expected, taken);
+    let [between, last] =
+        [format!("Require Export Case.A. {}", long_stretch("")), format!("Require Import Case.B. {last}")];
+    check(&[("A.v", first), ("B.v", &between), ("C.v", &last)], expected, taken);
 }
 
 fn verdicts_in_file(before: &str, after: &str, operator: &str) -> Vec<String> {
